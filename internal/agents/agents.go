@@ -1,0 +1,57 @@
+// Package agents holds what differs between coding agents: their folders, the
+// instruction files they load, and their hook dialects.
+package agents
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"minectl/internal/record"
+)
+
+// Name is the agent's name as its maker writes it.
+func Name(agent record.Agent) string {
+	return cmp.Or(map[record.Agent]string{
+		record.ClaudeCode: "Claude Code",
+		record.Codex:      "Codex",
+		record.Gemini:     "Gemini CLI",
+		record.Copilot:    "Copilot CLI",
+		record.Cursor:     "Cursor",
+		record.OpenCode:   "OpenCode",
+		record.Pi:         "Pi",
+	}[agent], string(agent))
+}
+
+// ConfigDir is the folder of the agent's user-level settings and instructions.
+func ConfigDir(agent record.Agent, home string) string {
+	movedBy := func(variable, fallback string) string {
+		return cmp.Or(os.Getenv(variable), filepath.Join(home, fallback))
+	}
+	switch agent {
+	case record.ClaudeCode:
+		return movedBy("CLAUDE_CONFIG_DIR", ".claude")
+	case record.Codex:
+		return movedBy("CODEX_HOME", ".codex")
+	case record.Gemini:
+		return filepath.Join(movedBy("GEMINI_CLI_HOME", ""), ".gemini")
+	case record.Copilot:
+		return movedBy("COPILOT_HOME", ".copilot")
+	case record.Cursor:
+		return movedBy("CURSOR_CONFIG_DIR", ".cursor")
+	case record.OpenCode:
+		return filepath.Join(movedBy("XDG_CONFIG_HOME", ".config"), "opencode")
+	case record.Pi:
+		return movedBy("PI_CODING_AGENT_DIR", ".pi/agent")
+	default:
+		return ""
+	}
+}
+
+// Variables lists the environment variables that move an agent's folders.
+func Variables() []string {
+	return []string{
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "CURSOR_CONFIG_DIR",
+		"OPENCODE_DB", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+	}
+}
