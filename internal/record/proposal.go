@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Status is where a proposal stands.
 type Status string
@@ -13,6 +16,9 @@ const (
 	Rejected Status = "rejected"
 	Retired  Status = "retired"
 )
+
+// Statuses lists every status.
+func Statuses() []Status { return []Status{Pending, Snoozed, Accepted, Rejected, Retired} }
 
 // Artifact is what a pattern becomes.
 type Artifact string
@@ -28,6 +34,13 @@ const (
 	ArtifactComment     Artifact = "comment"
 )
 
+// Artifacts lists every artifact.
+func Artifacts() []Artifact {
+	return []Artifact{
+		ArtifactInstruction, ArtifactHook, ArtifactSkill, ArtifactADR, ArtifactPlan, ArtifactNote, ArtifactComment,
+	}
+}
+
 // Scope says whom an artifact is for.
 type Scope string
 
@@ -37,6 +50,9 @@ const (
 	ScopePersonal Scope = "personal"
 	ScopeGlobal   Scope = "global"
 )
+
+// Scopes lists every scope.
+func Scopes() []Scope { return []Scope{ScopeProject, ScopePersonal, ScopeGlobal} }
 
 // Proposal is a pattern drafted as an artifact, with the person's verdict.
 type Proposal struct {
@@ -48,15 +64,42 @@ type Proposal struct {
 	Pattern  Pattern  `json:"pattern"`
 	Artifact Artifact `json:"artifact"`
 	Scope    Scope    `json:"scope"`
-	// Changes is the draft; once accepted, what was written, which undo reverses.
-	Changes []Change `json:"changes,omitempty"`
-	Replay  *Replay  `json:"replay,omitempty"`
-	Tokens  int      `json:"tokens,omitempty"` // the change in always-loaded tokens
-	Notes   []string `json:"notes,omitempty"`  // what the person should know before accepting
+	Chosen   bool     `json:"chosen,omitempty"` // the person picked the artifact or scope, so routing leaves them alone
+	// Text is the person's own version of the artifact's main file.
+	Text   string  `json:"text,omitempty"`
+	Replay *Replay `json:"replay,omitempty"`
+	// Written is where the files already say it.
+	Written *Passage `json:"written,omitempty"`
+	// Family is shared by the proposals that make the same point in several projects.
+	Family string `json:"family,omitempty"`
+	// Remark says why minectl itself retired the proposal, or offers it again.
+	Remark string `json:"remark,omitempty"`
+	// Successor is the proposal that this one was merged into, or that retired it.
+	Successor string `json:"successor,omitempty"`
+
+	// The draft is made afresh from the files whenever it is shown, and stored only once accepted.
+	Draft
 
 	Created      time.Time `json:"created"`
 	Decided      time.Time `json:"decided,omitzero"`
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+}
+
+// Draft is what accepting a proposal writes, or wrote.
+type Draft struct {
+	Checkout string   `json:"checkout,omitempty"`
+	Branch   string   `json:"branch,omitempty"`
+	Changes  []Change `json:"changes,omitempty"` // one for each file, the artifact's own first
+	Readers  []Agent  `json:"readers,omitempty"` // who will load it
+	Tokens   int      `json:"tokens,omitempty"`  // the change in always-loaded tokens
+	Notes    []string `json:"notes,omitempty"`   // what the person should know before accepting
+	// Obstacle says why it cannot be accepted as it is.
+	Obstacle string `json:"obstacle,omitempty"`
+
+	// Layers are the changes step by step, which undo takes off in reverse.
+	Layers []Layer `json:"layers,omitempty"`
+	// Needs names the shared layers that the artifact relies on, whichever proposal laid them.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // Change is one file before and after, byte for byte.
@@ -66,7 +109,45 @@ type Change struct {
 	After   []byte `json:"after,omitempty"`
 	Creates bool   `json:"creates,omitempty"`
 	Deletes bool   `json:"deletes,omitempty"`
-	Mode    uint32 `json:"mode,omitempty"` // for a new file; 0 is 0644
+	Mode    uint32 `json:"mode,omitempty"` // for a new or deleted file; 0 is 0644
+}
+
+// Layer is one step of an accepted proposal.
+type Layer struct {
+	Change
+	// Shared names a step that other artifacts may come to rely on: a folder, a
+	// heading, an import, a hook's registration. It goes with the last of them.
+	Shared string `json:"shared,omitempty"`
+}
+
+// Passage is a piece of an instruction file, skill, record or check.
+type Passage struct {
+	Path     string    `json:"path"` // absolute
+	Line     int       `json:"line"` // from 1
+	Text     string    `json:"text"`
+	Artifact Artifact  `json:"artifact"`
+	Marker   string    `json:"marker,omitempty"` // the id of the proposal that wrote it
+	Since    time.Time `json:"since,omitzero"`   // it has been there at least since then
+}
+
+const markerPrefix = "minectl:"
+
+// Marker is the text, inside a comment, that ties an artifact to its proposal.
+func Marker(id string) string { return markerPrefix + id }
+
+// MarkerID returns the id in the first marker that a line holds, or "".
+func MarkerID(line string) string {
+	const shortestID = 6
+	for {
+		_, rest, found := strings.Cut(line, markerPrefix)
+		if !found {
+			return ""
+		}
+		line = strings.TrimLeft(rest, "0123456789abcdef")
+		if id := rest[:len(rest)-len(line)]; len(id) >= shortestID {
+			return id
+		}
+	}
 }
 
 // Digest is one week's summary, as it was sent.

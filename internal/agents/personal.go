@@ -1,0 +1,42 @@
+package agents
+
+import (
+	"path/filepath"
+	"strings"
+
+	"minectl/internal/record"
+	"minectl/internal/textfile"
+)
+
+// PersonalFile holds personal instructions, untracked in the main checkout, where Claude Code is not used.
+const PersonalFile = ".minectl/personal.md"
+
+// PersonalText is what minehook tells an agent at the start of a session: the
+// personal instructions of the main checkout that the agent does not load by
+// itself in the checkout at root. It is empty when there are none.
+func PersonalText(agent record.Agent, root, project string) string {
+	read := func(dir, name string) string {
+		text, _, _ := textfile.Read(filepath.Join(dir, name), MaxInstructionBytes) // a hook fails open
+		return text
+	}
+	text := strings.TrimSpace(Visible(record.ClaudeCode, read(project, PersonalFile)))
+	loaded := ""
+	if agent == record.ClaudeCode {
+		// Claude Code also loads the files of the folders above the one it starts in.
+		if strings.HasPrefix(root+"/", project+"/") {
+			return text
+		}
+		loaded = read(root, ClaudeLocalFile)
+	}
+	// The rest of CLAUDE.local.md was written for Claude Code alone, so only graduated entries travel.
+	previous := ""
+	for line := range strings.Lines(read(project, ClaudeLocalFile)) {
+		line = strings.TrimSpace(line)
+		if record.MarkerID(line) != "" && !strings.Contains(loaded, line) {
+			text += "\n" + previous
+		} else if line != "" {
+			previous = line
+		}
+	}
+	return strings.TrimSpace(text)
+}
