@@ -1,0 +1,156 @@
+package redact
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+)
+
+// Only the rule file is taken from gitleaks. Its detector compiles every rule
+// up front and runs each over the whole text, which a first scan cannot afford.
+var gitleaks = sync.OnceValue(func() *ruleSet {
+	var set ruleSet
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &set); err != nil {
+		panic("redact: the embedded gitleaks rules do not parse: " + err.Error())
+	}
+	set.index()
+	return &set
+})
+
+type ruleSet struct {
+	Rules     []*rule
+	Allowlist *allowlist
+
+	byPrefix map[[2]byte][]keyword
+	starts   [256][256]bool // the keys of byPrefix, for speed
+}
+
+type keyword struct {
+	text string
+	rule *rule
+}
+
+type rule struct {
+	Regex       string
+	Path        string
+	SecretGroup int
+	Entropy     float64
+	Keywords    []string
+	Allowlists  []*allowlist
+
+	pattern func() *regexp.Regexp
+}
+
+type allowlist struct {
+	Condition   string
+	Paths       []string
+	RegexTarget string
+	Regexes     []string
+	Stopwords   []string
+
+	once     sync.Once
+	patterns []*regexp.Regexp
+}
+
+func (s *ruleSet) index() {
+	// Many rules open with the rest of a variable's name. It never decides a match, and costs the most.
+	const namePrefix = `[\w.-]{0,50}?`
+	s.byPrefix = map[[2]byte][]keyword{}
+	for _, r := range s.Rules {
+		if r.Path != "" {
+			continue // meant for one kind of file
+		}
+		r.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.ReplaceAll(r.Regex, namePrefix, "")) })
+		for _, word := range r.Keywords {
+			word = strings.ToLower(word)
+			prefix := [2]byte{word[0], word[1]}
+			s.byPrefix[prefix] = append(s.byPrefix[prefix], keyword{word, r})
+			s.starts[word[0]][word[1]] = true
+		}
+	}
+}
+
+func (s *ruleSet) match(text string) []span {
+	var found []span
+	for _, r := range s.triggered(strings.ToLower(text)) {
+		for _, groups := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
+			at := r.secretIn(groups)
+			secret, start := text[at.start:at.end], groups[0]
+			for start > 0 && classOf(text[start-1]) != 0 {
+				start--
+			}
+			allows := func(a *allowlist) bool { return a.allows(secret, text[start:groups[1]], text) }
+			if entropy(secret) > r.Entropy && !allows(s.Allowlist) && !slices.ContainsFunc(r.Allowlists, allows) {
+				found = append(found, at)
+			}
+		}
+	}
+	return found
+}
+
+func (s *ruleSet) triggered(lower string) []*rule {
+	var rules []*rule
+	for i := 0; i+1 < len(lower); i++ {
+		if !s.starts[lower[i]][lower[i+1]] {
+			continue
+		}
+		for _, k := range s.byPrefix[[2]byte{lower[i], lower[i+1]}] {
+			if strings.HasPrefix(lower[i:], k.text) && !slices.Contains(rules, k.rule) {
+				rules = append(rules, k.rule)
+			}
+		}
+	}
+	return rules
+}
+
+// secretIn picks the group that the rule names, or else the first that matched, or else the whole match.
+func (r *rule) secretIn(groups []int) span {
+	for i := 2 * max(1, r.SecretGroup); i < len(groups); i += 2 {
+		if groups[i] < groups[i+1] {
+			return span{groups[i], groups[i+1]}
+		}
+	}
+	return span{groups[0], groups[1]}
+}
+
+func (a *allowlist) allows(secret, match, line string) bool {
+	if strings.EqualFold(a.Condition, "and") && len(a.Paths) > 0 {
+		return false
+	}
+	a.once.Do(func() {
+		for _, expression := range a.Regexes {
+			a.patterns = append(a.patterns, regexp.MustCompile(expression))
+		}
+	})
+	target := secret
+	switch a.RegexTarget {
+	case "match":
+		target = match
+	case "line":
+		target = line
+	}
+	lower := strings.ToLower(secret)
+	return slices.ContainsFunc(a.patterns, func(p *regexp.Regexp) bool { return p.MatchString(target) }) ||
+		slices.ContainsFunc(a.Stopwords, func(word string) bool { return strings.Contains(lower, word) })
+}
+
+// entropy is Shannon's, in bits a byte.
+func entropy(text string) float64 {
+	var counts [256]int
+	for i := range len(text) {
+		counts[text[i]]++
+	}
+	bits := 0.0
+	for _, n := range counts {
+		if n > 0 {
+			share := float64(n) / float64(len(text))
+			bits -= share * math.Log2(share)
+		}
+	}
+	return bits
+}
