@@ -1,0 +1,85 @@
+package words
+
+// markAgainst marks the words inside the reach of a negation.
+func markAgainst(list []Word) {
+	against := false
+	for i := range list {
+		w := &list[i]
+		if w.Opens {
+			against = false
+		}
+		switch {
+		case w.Stem == "without":
+			against = !against // "never push without testing" asks for tests
+		case negates(list, i):
+			against = true
+		case endsNegation(w.Stem):
+			against = false
+		case !w.Stop:
+			w.Against = against
+		}
+	}
+}
+
+func negates(list []Word, i int) bool {
+	before, after := stemAt(list, i-1), stemAt(list, i+1)
+	if i+1 < len(list) && list[i+1].Opens {
+		after = ""
+	}
+	switch list[i].Stem {
+	case "never", "avoid", "nor", "forbid", "cant", "mustnt":
+		return true
+	case "stop":
+		return list[i].Opens || before == "please" || before == "and" || before == "to"
+	case "no":
+		return !answersNo(after)
+	case "not", "dont", "doesnt", "isnt", "arent", "shouldnt", "wont":
+		// "why not X", "shouldn't we X" and "you did not X" all ask for X.
+		asks := before == "why" || isSubject(after) || before == "did" || before == "you" && stemAt(list, i-2) == "did"
+		return !asks && after != "sure" && after != "onli" && before != "if" && before != "or"
+	case "of":
+		return before == "instead"
+	case "than":
+		return before == "rather"
+	case "you":
+		return stemAt(list, i-2) == "why" && (before == "did" || before == "are" || before == "would" || before == "do")
+	default:
+		return false
+	}
+}
+
+// answersNo reports whether a "no" before this word is an answer whose comma was left out.
+func answersNo(next string) bool {
+	switch next {
+	case "", "use", "just", "please", "let", "lets", "the", "a", "its", "thats", "run", "put", "keep", "do", "go",
+		"tri", "make", "always", "no", "wait", "but", "onli", "problem", "worri":
+		return true
+	default:
+		return isSubject(next)
+	}
+}
+
+func isSubject(stem string) bool {
+	switch stem {
+	case "i", "we", "you", "it", "this", "that", "they", "there":
+		return true
+	default:
+		return false
+	}
+}
+
+func endsNegation(stem string) bool {
+	switch stem {
+	case "forget", "but", "becaus", "sinc", "so", "then", "unless", "until", "before", "when", "if", "always", "except":
+		return true
+	default:
+		return false
+	}
+}
+
+func stemAt(list []Word, i int) string {
+	if i < 0 || i >= len(list) {
+		return ""
+	}
+	return list[i].Stem
+}

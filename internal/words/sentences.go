@@ -1,0 +1,51 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Sentences splits a text at line ends and sentence ends. Each is a verbatim
+// piece of the text, without the space around it.
+func Sentences(text string) []string {
+	var found []string
+	for line := range strings.Lines(text) {
+		for line != "" {
+			end := sentenceEnd(line)
+			if s := strings.TrimSpace(line[:end]); s != "" {
+				found = append(found, s)
+			}
+			line = line[end:]
+		}
+	}
+	return found
+}
+
+func sentenceEnd(line string) int {
+	inCode := false
+	for i, r := range line {
+		switch r {
+		case '`':
+			inCode = !inCode && strings.Contains(line[i+1:], "`")
+		case '。', '！', '？', '；':
+			return i + utf8.RuneLen(r)
+		case '.', '!', '?':
+			next, _ := utf8.DecodeRuneInString(line[i+1:])
+			if !inCode && unicode.IsSpace(next) && (r != '.' || !abbreviated(line[:i])) {
+				return i + 1
+			}
+		}
+	}
+	return len(line)
+}
+
+// abbreviated reports whether a full stop after this text ends an abbreviation or a list number.
+func abbreviated(before string) bool {
+	last := before[strings.LastIndexAny(before, " (")+1:]
+	switch strings.ToLower(last) {
+	case "e.g", "i.e", "eg", "ie", "vs", "cf", "approx":
+		return true
+	}
+	return len(last) <= 2 && last == strings.TrimSpace(before) && strings.Trim(last, "0123456789") == ""
+}
