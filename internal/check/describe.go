@@ -1,0 +1,62 @@
+package check
+
+import (
+	"strings"
+
+	"minectl/internal/record"
+)
+
+// Describe says in one line what a check stops.
+func Describe(c record.Check) string {
+	var text string
+	switch {
+	case len(c.RunFirst) > 0:
+		text = describeOrder(c)
+	case len(c.Commands) > 0:
+		text = either(c.Commands) + clause(" with ", c.ForbidArgs)
+		if len(c.ForbidArgs) > 0 && len(c.RequireArgs) > 0 {
+			text += ", or"
+		}
+		text += clause(" without ", c.RequireArgs) + clause(" on ", c.Paths)
+	case c.AddedText != "":
+		text = "adding text that matches `" + c.AddedText + "`" + clause(" to ", c.Paths)
+	default:
+		text = "editing " + either(c.Paths)
+	}
+	return text + clause(" on branch ", c.Branches)
+}
+
+func describeOrder(c record.Check) string {
+	var stopped []string
+	if len(c.Commands) > 0 {
+		stopped = append(stopped, either(c.Commands))
+	}
+	if c.EndOfTurn {
+		stopped = append(stopped, "ending the turn")
+	}
+	return strings.Join(stopped, " or ") + " unless " + either(c.RunFirst) + " has run since the last edit" + clause(" of ", c.Paths)
+}
+
+func clause(lead string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return lead + either(items)
+}
+
+func either(items []string) string { return "`" + strings.Join(items, "` or `") + "`" }
+
+// GuardsCommits reports whether the check also applies to a commit's changes.
+func GuardsCommits(c record.Check) bool {
+	return !c.AgentOnly && len(c.RunFirst) == 0 && (len(c.Commands) == 0 || stages(c))
+}
+
+// stages reports whether the check keeps paths from git, which "git add -A" would evade.
+func stages(c record.Check) bool {
+	for _, command := range c.Commands {
+		if len(c.Paths) > 0 && (command == "git add" || command == "git commit") {
+			return true
+		}
+	}
+	return false
+}
