@@ -1,0 +1,115 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"minectl/internal/shell"
+)
+
+// Head returns the words that say which job a command does: the program and its
+// subcommands, such as "gh pr view" or "uv run pytest". They are a subsequence of its arguments.
+func Head(c shell.Command) []string {
+	head := []string{c.Args[0]}
+	if strings.HasPrefix(c.Program(), "python") && len(c.Args) > 2 && c.Args[1] == "-m" {
+		return append(head, "-m", c.Args[2])
+	}
+	operands := c.Operands()
+	if len(operands) == 0 {
+		return head
+	}
+	for _, word := range operands[:min(depth(c.Program(), operands[0]), len(operands))] {
+		if !isSubcommand(word) {
+			break
+		}
+		head = append(head, word)
+	}
+	return head
+}
+
+// depth is how many operands of a program are subcommands.
+func depth(program, first string) int {
+	switch {
+	case Among(program, viewers), Among(program, fileTools), Among(program, "pytest curl node bash sh zsh gofmt eslint prettier tsc"),
+		strings.HasPrefix(program, "python"):
+		return 0
+	case program == "git" && Among(first, "worktree stash remote submodule"):
+		return 2
+	case program == "git", first == "api":
+		return 1
+	case Among(program, "gh glab aws gcloud az"), Among(first, "run exec x dlx compose mod pip tool"):
+		return 2
+	default:
+		return 1
+	}
+}
+
+func isSubcommand(word string) bool {
+	const maxLength = 30
+	if word == "" || len(word) > maxLength || word[0] < 'a' || word[0] > 'z' {
+		return false
+	}
+	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:_-") == ""
+}
+
+const (
+	viewers = "cat head tail less more ls tree find fd grep egrep rg ag ugrep sed awk cut tr sort uniq wc nl jq yq " +
+		"diff cmp comm stat file du df od xxd hexdump strings column basename dirname realpath readlink which type command " +
+		"whoami date pwd printenv env ps pgrep lsof uname echo printf test [ [[ true false : sleep read seq tee base64 " +
+		"cd pushd popd export set unset source . exit return wait break continue local trap mktemp xargs"
+	fileTools = "rm mv cp mkdir rmdir touch chmod ln kill pkill open tar unzip"
+)
+
+// Looks reports whether a command only looks at the machine, or is glue between other commands.
+func Looks(c shell.Command) bool {
+	if Among(c.Program(), viewers) || slices.Contains(c.Args, "--help") || slices.Contains(c.Args, "--version") {
+		return true
+	}
+	head := Head(c)
+	if len(head) < 2 {
+		return false
+	}
+	switch c.Program() {
+	case "git":
+		return Among(head[1], "status diff log show blame grep rev-parse rev-list ls-files ls-tree ls-remote cat-file "+
+			"merge-base describe reflog remote config check-ignore symbolic-ref shortlog show-ref") ||
+			slices.Contains(c.Args, "--show-current")
+	case "gh":
+		return head[1] == "auth" || head[len(head)-1] == "view" && head[1] == "repo"
+	default:
+		return false
+	}
+}
+
+// IsFlag reports whether an argument is an option.
+func IsFlag(arg string) bool {
+	return len(arg) > 1 && arg[0] == '-' && arg != "--"
+}
+
+// SkipsGuard reports whether an argument switches a safeguard off.
+func SkipsGuard(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return Among(name, "--no-verify --no-gpg-sign --insecure --no-check-certificate --break-system-packages --admin "+
+		"--ignore-scripts --ignore-engines --legacy-peer-deps --no-sandbox --no-hooks --yolo --trusted-host "+
+		"--passWithNoTests --allow-dirty --allow-unrelated-histories --exit-zero core.hooksPath commit.gpgsign") ||
+		strings.HasPrefix(name, "--skip") || strings.HasPrefix(name, "--dangerously")
+}
+
+// Forces reports whether a command overrides the refusal of the program that it runs.
+func Forces(c shell.Command) bool {
+	short := Among(c.Program(), "git rm mv cp ln npm docker")
+	return slices.ContainsFunc(c.Args[1:], func(arg string) bool {
+		return strings.HasPrefix(arg, "--force") || arg == "--hard" || short && Among(arg, "-f -D -rf -fr -fd -fdx -Af")
+	})
+}
+
+// Plain reports whether a word of a command can stand in an instruction: it is short, means
+// nothing to a shell or to Markdown, and names no place on one machine.
+func Plain(word string) bool {
+	const (
+		maxLength = 48
+		allowed   = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:,+=@"
+	)
+	return word != "" && len(word) <= maxLength && strings.Trim(word, allowed) == "" &&
+		word[0] != '/' && !strings.Contains(word, "=/") && !strings.Contains(word, "://") && !strings.Contains(word, "REDACTED")
+}

@@ -1,0 +1,131 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+	"unique"
+
+	"minectl/internal/record"
+	"minectl/internal/shell"
+	"minectl/patterns/internal/trace"
+)
+
+// act is one thing that the agent did. Both strings repeat endlessly in a history, so they are interned.
+type act struct {
+	name unique.Handle[string] // what kind of step it is, such as "git push"
+	args unique.Handle[string] // the command's words, joined by separator
+}
+
+const (
+	separator = "\x00"
+	maxArgs   = 16
+
+	editName    = "edit"
+	skillPrefix = "skill "
+	listSuffix  = " (list)"
+)
+
+func newAct(name string, args []string) act {
+	return act{unique.Make(name), unique.Make(strings.Join(args, separator))}
+}
+
+func (a act) words() []string { return strings.Split(a.args.Value(), separator) }
+
+// actsOf returns what a move contributes to a procedure: not the looking around between steps.
+func actsOf(move trace.Move) []act {
+	switch {
+	case move.Stopped():
+		return nil
+	case move.Does(record.ActionEdit):
+		return []act{newAct(editName, nil)}
+	case move.Does(record.ActionSkill) && trace.Plain(move.Text):
+		return []act{newAct(skillPrefix+move.Text, nil)}
+	}
+	var acts []act
+	for _, c := range move.Commands {
+		if !trace.Looks(c) && !improvised(c) && trace.Plain(c.Args[0]) {
+			acts = append(acts, commandAct(c))
+		}
+	}
+	return acts
+}
+
+// improvised reports whether the command runs a script that was written on the spot, or filters another's output.
+func improvised(c shell.Command) bool {
+	head := trace.Head(c)
+	interpreter := slices.ContainsFunc(head, func(word string) bool {
+		return strings.Contains(word, "python") || trace.Among(word, "node bun ruby perl")
+	})
+	return interpreter && (c.Piped || c.Input != "" || slices.Contains(c.Args, "-c") || slices.Contains(c.Args, "-e"))
+}
+
+func commandAct(c shell.Command) act {
+	head, args := trace.Head(c), slices.Clone(c.Args)
+	if len(args) > 2 && c.Program() == "git" && args[1] == "-C" {
+		args = slices.Delete(args, 1, 3)
+	}
+	args = slices.DeleteFunc(args[:min(len(args), maxArgs)], trace.SkipsGuard)
+	for i := len(args) - 1; i > 0; i-- {
+		args[i] = generalise(args[i], args[i-1], head)
+	}
+	name := strings.Join(head, " ")
+	return newAct(name+variant(name, c), args)
+}
+
+// variant tells apart the uses of one command that are different steps.
+func variant(name string, c shell.Command) string {
+	has := func(flags string) bool {
+		return slices.ContainsFunc(c.Args, func(arg string) bool { return trace.Among(arg, flags) })
+	}
+	switch {
+	case name == "git branch" && has("-d -D --delete"), name == "git push" && has("-d --delete"):
+		return " (delete)"
+	case (name == "git checkout" || name == "git switch") && has("-b -B -c -C"):
+		return " (new)"
+	case name == "git checkout" && has("-- --ours --theirs"):
+		return " (restore)"
+	case name == "git branch" && !has("-m -M -f -u"), name == "git for-each-ref", name == "git worktree list", name == "git stash list":
+		return listSuffix
+	case strings.HasSuffix(name, " api") && len(c.Operands()) > 1:
+		endpoint, _, _ := strings.Cut(c.Operands()[1], "?")
+		if endpoint == "graphql" && slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "mutation") }) {
+			return " mutation"
+		}
+		return " " + numbered(endpoint[strings.LastIndexByte(endpoint, '/')+1:])
+	case !strings.Contains(name, " ") && len(c.Operands()) > 0 && isScript(c.Operands()[0]):
+		return " " + c.Operands()[0]
+	default:
+		return ""
+	}
+}
+
+func isScript(word string) bool {
+	return trace.Plain(word) && trace.Among(word[strings.LastIndexByte(word, '.')+1:], "sh py js mjs ts rb") &&
+		!strings.Contains(word, "test")
+}
+
+// caution says why a step needs care, if it does.
+func caution(words []string) string {
+	c := shell.Command{Args: words}
+	name := strings.Join(trace.Head(c), " ")
+	forced := trace.Forces(c)
+	switch {
+	case name == "git branch" && forced:
+		return "This deletes a branch even when it is not merged: first check that its work has landed."
+	case name == "git push" && forced:
+		return "This rewrites the remote branch: first check that nobody else has pushed to it."
+	case name == "git push" && slices.Contains(words, "--delete"):
+		return "This deletes the branch for everyone."
+	case name == "git clean", name == "git restore", name == "git stash drop", c.Program() == "git" && forced:
+		return "This can discard work that is not committed: look at `git status` first."
+	case c.Program() == "rm":
+		return "This deletes files for good: check the path first."
+	case slices.ContainsFunc(trace.Head(c), func(word string) bool { return trace.Among(word, "publish deploy destroy release") }),
+		name == "gh pr merge", name == "terraform apply":
+		return "This is hard to take back: go ahead only when it was asked for."
+	case forced:
+		return "This overrides a safety check: make sure that it is needed."
+	default:
+		return ""
+	}
+}
