@@ -6,12 +6,14 @@ import "time"
 type Position struct {
 	Path    string    `json:"path"`
 	Agent   Agent     `json:"agent,omitempty"`
-	Size    int64     `json:"size"` // with ModTime, tells an unchanged file without opening it
-	ModTime time.Time `json:"mod_time"`
-	Offset  int64     `json:"offset"`
-	Line    int       `json:"line"`
+	Size    int64     `json:"size"`     // with ModTime, tells an unchanged file without opening it
+	ModTime time.Time `json:"mod_time"` // zero until the end of the file is reached
+	Offset  int64     `json:"offset"`   // in the text, after decompressing and decoding
+	Line    int       `json:"line"`     // line ends passed
 	// State is the reader's own: a fingerprint of the bytes read, and what it needs to resume.
 	State []byte `json:"state,omitempty"`
+	// Excluded lists the folders whose records were left out. The file is read again once one is allowed.
+	Excluded []string `json:"excluded,omitempty"`
 
 	// Totals for the whole file, by which a format change is noticed.
 
@@ -36,7 +38,7 @@ type Batch struct {
 // Frame is a run of raw source bytes that belong to one session, for the archive.
 type Frame struct {
 	Session string
-	// Offset is where Data starts in the source; a document that is rewritten whole has 0.
+	// Offset is where Data starts in the source; a document that is rewritten whole, and a database's rows, have 0.
 	Offset int64
 	Data   []byte
 }
