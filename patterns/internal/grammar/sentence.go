@@ -1,0 +1,187 @@
+// Package grammar reads the shape of a sentence: its clauses, whether they give
+// an order, and which phrase patterns they match.
+package grammar
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"minectl/internal/words"
+)
+
+// MaxWords is the most words that a [Sentence] holds, so that a [Span] can name any of them.
+const MaxWords = 64
+
+// Span is a set of a sentence's words, one bit each.
+type Span uint64
+
+// Has reports whether the word at position i is in the span.
+func (s Span) Has(i int) bool { return s>>i&1 == 1 }
+
+// First returns the position of the span's first word.
+func (s Span) First() int { return bits.TrailingZeros64(uint64(s)) }
+
+// Range returns the span of the words from one position up to, but not including, another.
+func Range(from, to int) Span {
+	return Span(1<<min(to, MaxWords)-1) &^ Span(1<<max(from, 0)-1)
+}
+
+// Clause is a run of a sentence's words.
+type Clause struct {
+	From, To int
+	Head     int  // the first word after "ok, can you please" and the like; To when there is none
+	Order    bool // it tells the agent to do something, or not to
+}
+
+// Sentence is an analysed sentence.
+type Sentence struct {
+	Text     string
+	Words    []words.Word
+	Clauses  []Clause
+	Unwanted Span // negated, or named as something to remove
+	Question bool // it asks for an answer; "can you…?" is an order
+}
+
+// Analyse reads a sentence. Its words are cut at MaxWords, and its text with them.
+func Analyse(text string, parser *words.Parser) Sentence {
+	s := Sentence{Text: text, Words: parser.Parse(text)}
+	if len(s.Words) > MaxWords {
+		s.Words = s.Words[:MaxWords]
+		s.Text = text[:s.Words[MaxWords-1].End]
+	}
+	for from := 0; from < len(s.Words); {
+		to := from + 1
+		for to < len(s.Words) && !s.startsClause(to) {
+			to++
+		}
+		s.Clauses = append(s.Clauses, s.clause(from, to))
+		from = to
+	}
+	s.Unwanted = s.unwanted()
+	s.Question = s.asks()
+	return s
+}
+
+// Orders reports whether any clause is an order.
+func (s *Sentence) Orders() bool {
+	for _, c := range s.Clauses {
+		if c.Order {
+			return true
+		}
+	}
+	return false
+}
+
+// Around widens a span to the whole clauses that it touches.
+func (s *Sentence) Around(span Span) Span {
+	var whole Span
+	for _, c := range s.Clauses {
+		if r := Range(c.From, c.To); r&span != 0 {
+			whole |= r
+		}
+	}
+	return whole
+}
+
+func (s *Sentence) startsClause(i int) bool {
+	if s.Words[i].Opens {
+		return true
+	}
+	switch s.Words[i].Stem {
+	case "but", "becaus":
+		return true
+	case "and", "then", "also":
+		if lists().filler[s.Words[i-1].Text] {
+			return false
+		}
+		head := s.skipFiller(i, len(s.Words))
+		return head < len(s.Words) && (IsVerb(s.Words[head]) || isBan(s.Words[head]))
+	default:
+		return false
+	}
+}
+
+func (s *Sentence) skipFiller(from, to int) int {
+	for ; from < to; from++ {
+		w := s.Words[from]
+		bans := w.Stem == "no" && from+1 < to && s.Words[from+1].Against
+		if bans || !lists().filler[w.Text] && (!w.Stop || isLatin(w) || isBan(w)) {
+			break
+		}
+	}
+	return from
+}
+
+func (s *Sentence) clause(from, to int) Clause {
+	c := Clause{From: from, To: to, Head: s.skipFiller(from, to)}
+	if c.Head == to {
+		return c
+	}
+	head, next := s.Words[c.Head], ""
+	if c.Head+1 < to {
+		next = s.Words[c.Head+1].Text
+	}
+	speaker := c.Head > from && s.Words[c.Head-1].Text == "i"
+	switch {
+	case speaker:
+	case isBan(head):
+		c.Order = next != "" && !lists().notAfterVerb[next]
+	case head.Text == "do":
+		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
+	default:
+		c.Order = IsVerb(head) && !lists().notAfterVerb[next]
+	}
+	if at := slices.IndexFunc(s.Words[from:c.Head], isEnsure); at >= 0 && !c.Order {
+		c.Head, c.Order = from+at, true
+	}
+	return c
+}
+
+// removalReach is how many words after "remove" or "too many" name the unwanted thing.
+const removalReach = 4
+
+func (s *Sentence) unwanted() Span {
+	var span Span
+	for _, c := range s.Clauses {
+		for i := c.From; i < c.To; i++ {
+			w := s.Words[i]
+			if w.Against {
+				span |= 1 << i
+			}
+			excess := i > 0 && (w.Text == "many" || w.Text == "much") && (s.Words[i-1].Text == "too" || s.Words[i-1].Text == "so")
+			if excess || lists().removal[w.Stem] && !w.Against {
+				span |= Range(i+1, min(i+1+removalReach, c.To))
+			}
+		}
+	}
+	return span
+}
+
+func (s *Sentence) asks() bool {
+	for _, c := range s.Clauses {
+		if c.Head < c.To {
+			marked := strings.ContainsAny(s.Text, "?？")
+			return !c.Order && (marked || lists().asking[s.Words[c.Head].Text])
+		}
+	}
+	return false
+}
+
+// IsVerb reports whether the word can start an order.
+func IsVerb(w words.Word) bool {
+	return lists().verbs[w.Text] || !isLatin(w) && lists().verbStems[w.Stem]
+}
+
+func isBan(w words.Word) bool {
+	switch w.Stem {
+	case "dont", "never", "avoid", "shouldnt", "mustnt", "no", "not":
+		return true
+	default:
+		return false
+	}
+}
+
+func isEnsure(w words.Word) bool { return w.Stem == "ensure" }
+
+func isLatin(w words.Word) bool { return w.Text == "" || w.Text[0] < 0x80 }

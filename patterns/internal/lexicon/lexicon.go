@@ -1,0 +1,148 @@
+// Package lexicon holds what the miner knows before it reads anything: ways of
+// speaking, the things that developers commonly tell agents, and rival tools.
+package lexicon
+
+import (
+	_ "embed" // for the catalogues
+	"slices"
+	"strings"
+	"sync"
+
+	"minectl/internal/record"
+	"minectl/internal/words"
+	"minectl/patterns/internal/grammar"
+)
+
+var (
+	//go:embed cues.txt
+	cuesSource string
+	//go:embed themes.txt
+	themesSource string
+	//go:embed rivals.txt
+	rivalsSource string
+
+	cues   = sync.OnceValue(func() *grammar.Catalogue { return mustCompile(cuesSource) })
+	themes = sync.OnceValue(func() *grammar.Catalogue { return mustCompile(themesSource) })
+)
+
+func mustCompile(source string) *grammar.Catalogue {
+	c, err := grammar.Compile(source)
+	if err != nil {
+		panic(err) // the source is embedded, and every test compiles it
+	}
+	return c
+}
+
+// Cues is a set of the entries of cues.txt.
+type Cues uint64
+
+// Cue returns the set of the named cues.
+func Cue(names ...string) Cues {
+	var set Cues
+	for _, name := range names {
+		i := slices.IndexFunc(cues().Entries, func(e grammar.Entry) bool { return e.Name == name })
+		if i < 0 {
+			panic("no cue is named " + name)
+		}
+		set |= 1 << i
+	}
+	return set
+}
+
+// Names lists the set's cues.
+func (c Cues) Names() []string {
+	var names []string
+	for i, e := range cues().Entries {
+		if c>>i&1 == 1 {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
+
+// Worth is how often a person who keeps saying something wants it written down.
+type Worth string
+
+// The worths.
+const (
+	High Worth = "high"
+	Fair Worth = "fair"
+	Low  Worth = "low"
+)
+
+// Theme is something that developers commonly tell agents.
+type Theme struct {
+	Name  string
+	Kind  record.PatternKind
+	Scope record.Scope
+	Worth Worth
+	Draft string
+	Vague bool // the draft lacks the detail that only the person can give
+}
+
+// Themes lists the themes, in the order that hits number them.
+var Themes = sync.OnceValue(func() []Theme {
+	var list []Theme
+	for _, e := range themes().Entries {
+		list = append(list, Theme{
+			Name: e.Name, Kind: record.PatternKind(e.Fields[0]), Scope: record.Scope(e.Fields[1]),
+			Worth: Worth(e.Fields[2]), Draft: e.Text, Vague: slices.Contains(e.Fields, "vague"),
+		})
+	}
+	return list
+})
+
+var rivals = sync.OnceValue(func() map[string][]string {
+	byStem := map[string][]string{}
+	for line := range strings.Lines(rivalsSource) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		family := words.Stems(line)
+		for i, stem := range family {
+			byStem[stem] = slices.Delete(slices.Clone(family), i, i+1)
+		}
+	}
+	return byStem
+})
+
+// Rivals returns the stems of the tools or styles that compete with this one.
+func Rivals(stem string) []string { return rivals()[stem] }
+
+// Sentence is a sentence with what the lexicon recognises in it.
+type Sentence struct {
+	grammar.Sentence
+	Cues   Cues
+	Trade  grammar.Span // the words of the trade, as against those of one product
+	Themes []grammar.Hit
+}
+
+// Reader reads sentences. It is not safe for concurrent use.
+type Reader struct {
+	parser       words.Parser
+	cues, themes *grammar.Matcher
+	trade        Cues
+}
+
+// NewReader returns a reader.
+func NewReader() *Reader {
+	return &Reader{cues: grammar.NewMatcher(cues()), themes: grammar.NewMatcher(themes()), trade: Cue("process", "craft")}
+}
+
+// Read analyses one sentence.
+func (r *Reader) Read(text string) Sentence {
+	s := Sentence{Sentence: grammar.Analyse(text, &r.parser)}
+	for _, hit := range r.cues.Match(&s.Sentence) {
+		s.Cues |= 1 << hit.Entry
+		if r.trade>>hit.Entry&1 == 1 {
+			s.Trade |= hit.Words
+		}
+	}
+	s.Themes = r.themes.Match(&s.Sentence)
+	return s
+}
+
+// HasTheme reports whether the sentence touches a theme of this worth.
+func (s *Sentence) HasTheme(worth Worth) bool {
+	return slices.ContainsFunc(s.Themes, func(h grammar.Hit) bool { return Themes()[h.Entry].Worth == worth })
+}

@@ -1,0 +1,95 @@
+package model
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"minectl/patterns/internal/lexicon"
+	"minectl/patterns/internal/speech"
+)
+
+// WordPrefix starts the name of a feature that stands for one word.
+const WordPrefix = "word "
+
+// CorrectionFeatures describes a turn and its setting.
+func CorrectionFeatures(t *speech.Turn) Features {
+	f := Features{{"bias", 1}}
+	f.Flag("opens", t.Opens)
+	f.Flag("stopped", t.Stopped)
+	f.Flag("asked", t.Asked)
+	f.Flag("edited", t.Edited)
+	f.Flag("kind "+string(t.Event.Kind), true)
+	var cues, reply lexicon.Cues
+	var stems []string
+	asks, orders, against := false, false, false
+	for _, s := range t.Sentences {
+		cues |= s.Cues
+		asks, orders, against = asks || s.Question, orders || s.Orders(), against || s.Unwanted != 0
+		for _, w := range s.Words {
+			stems = append(stems, w.Stem)
+		}
+	}
+	for _, s := range t.Reply {
+		reply |= s.Cues
+	}
+	f.Flag("question", asks)
+	f.Flag("order", orders)
+	f.Flag("against", against)
+	f.Flag("tiny", len(stems) <= 2)
+	f.Flag("long", len(stems) > 60)
+	f.Flag("pasted", len(t.Event.Text) > 200 && len(t.Event.Text) > 12*len(stems))
+	f.Flag("shouts", strings.Contains(t.Event.Text, "!!") || strings.Contains(t.Event.Text, "??"))
+	f.cues("cue ", cues)
+	f.cues("reply ", reply&lexicon.Cue("concession", "apology", "noted", "undoing", "contrast"))
+	if len(t.Sentences) > 0 {
+		f.cues("first ", t.Sentences[0].Cues)
+	}
+	f.words(stems)
+	return f
+}
+
+// StandingFeatures describes one sentence of a turn.
+func StandingFeatures(t *speech.Turn, s *lexicon.Sentence) Features {
+	f := Features{{"bias", 1}}
+	f.cues("cue ", s.Cues)
+	f.Flag("order", s.Orders())
+	f.Flag("question", s.Question)
+	f.Flag("against", s.Unwanted != 0)
+	f.Flag("opens", t.Opens)
+	f.Flag("stopped", t.Stopped)
+	f.Flag("code", strings.ContainsAny(s.Text, "`_\"(="))
+	f.Add("turn length", math.Log(float64(len(t.Event.Text))/100)/2)
+	for _, worth := range []lexicon.Worth{lexicon.High, lexicon.Fair, lexicon.Low} {
+		f.Flag("theme "+string(worth), s.HasTheme(worth))
+	}
+	stems, content := make([]string, len(s.Words)), 0
+	for i, w := range s.Words {
+		stems[i] = w.Stem
+		if !w.Stop {
+			content++
+		}
+	}
+	f.Flag("empty", content == 0)
+	f.Add("length", math.Log(float64(content+1)/6))
+	f.Add("trade", float64(bits.OnesCount64(uint64(s.Trade)))/float64(content+1))
+	f.words(stems)
+	return f
+}
+
+func (f *Features) cues(prefix string, cues lexicon.Cues) {
+	for _, name := range cues.Names() {
+		f.Add(prefix+name, 1)
+	}
+}
+
+// words adds each stem once, weighing less in a longer text.
+func (f *Features) words(stems []string) {
+	slices.Sort(stems)
+	stems = slices.Compact(stems)
+	weight := 1 / math.Sqrt(1+float64(len(stems))/8)
+	for _, stem := range stems {
+		f.Add(WordPrefix+stem, weight)
+	}
+}

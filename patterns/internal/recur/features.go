@@ -1,0 +1,118 @@
+package recur
+
+import (
+	"math"
+	"slices"
+
+	"minectl/patterns/internal/lexicon"
+	"minectl/patterns/internal/model"
+)
+
+// representatives returns each occasion's member that is most like the rest of the group.
+func (h *History) representatives(members []Member) []Member {
+	sum := h.sum(members)
+	var best []Member
+	var likeness float64
+	for _, m := range members {
+		like := sum.dot(&h.Sayings[m.Saying])
+		switch n := len(best); {
+		case n == 0 || h.turnOf(best[n-1]).Occasion != h.turnOf(m).Occasion:
+			best, likeness = append(best, m), like
+		case like > likeness:
+			best[n-1], likeness = m, like
+		}
+	}
+	return best
+}
+
+// cohesion is the mean cosine between the members.
+func (h *History) cohesion(members []Member) float64 {
+	n := float64(len(members))
+	if n < 2 {
+		return 0
+	}
+	return max(0, h.sum(members).squaredLength()-n) / (n * (n - 1))
+}
+
+func (h *History) days(members []Member) int {
+	days := make([]int64, len(members))
+	for i, m := range members {
+		t := h.turnOf(m)
+		days[i] = t.Cited.Time.Unix() / int64(day.Seconds())
+		if t.Cited.Time.IsZero() {
+			days[i] = int64(t.Occasion)
+		}
+	}
+	slices.Sort(days)
+	return len(slices.Compact(days))
+}
+
+// features describes a group to the ranking model.
+func (h *History) features(g *Group) model.Features {
+	said := h.representatives(g.Members)
+	n := float64(len(said))
+	mean := func(of func(*Saying, Member) float64) float64 {
+		var sum float64
+		for _, m := range said {
+			sum += of(&h.Sayings[m.Saying], m)
+		}
+		return sum / n
+	}
+	share := func(is func(*Saying, Member) bool) float64 {
+		return mean(func(s *Saying, m Member) float64 {
+			if is(s, m) {
+				return 1
+			}
+			return 0
+		})
+	}
+	cued := func(cues lexicon.Cues) float64 {
+		return share(func(s *Saying, _ Member) bool { return s.Cues&cues != 0 })
+	}
+	f := append(make(model.Features, 0, 20), model.Feature{Name: "bias", Value: 1})
+	f.Flag(string(g.Source), true)
+	cohesion := math.Log((h.cohesion(said) + 0.03) / 0.3)
+	if g.Theme != nil {
+		f.Flag("worth "+string(g.Theme.Worth), true)
+		f.Add("theme cohesion", cohesion)
+	} else {
+		f.Add("cohesion", cohesion)
+		f.Add("trade", h.tradeShare(g.anchors))
+		f.Add("chore", share(h.isChore))
+	}
+	f.Add("occasions", math.Log(n/3))
+	f.Flag("twice", len(said) == 2)
+	f.Add("days", math.Log(math.Log(float64(h.days(said)))+0.3))
+	f.Add("history", math.Log(float64(len(h.Sayings)+100)/600))
+	f.Add("standing", mean(func(s *Saying, _ Member) float64 { return s.Standing + 1.5 }))
+	f.Add("turn length", mean(func(s *Saying, _ Member) float64 { return math.Log(float64(h.Turns[s.Turn].Length) / 100) }))
+	f.Add("correction", mean(func(s *Saying, _ Member) float64 { return h.Turns[s.Turn].Correction }))
+	f.Add("order", share(func(s *Saying, m Member) bool { return s.Orders&m.Words != 0 }))
+	f.Add("question", share(func(s *Saying, _ Member) bool { return s.Question }))
+	f.Add("lasting", cued(h.cues.lasting))
+	f.Add("failure", cued(h.cues.failure))
+	f.Add("product", cued(h.cues.product))
+	return f
+}
+
+func (h *History) tradeShare(ids []int32) float64 {
+	var trade float64
+	for _, id := range ids {
+		if h.stems[id].trade {
+			trade++
+		}
+	}
+	return trade / float64(len(ids))
+}
+
+// isChore reports whether the member's words are those of an errand such as "commit and push".
+func (h *History) isChore(s *Saying, m Member) bool {
+	for _, t := range s.Terms {
+		if m.Words.Has(int(t.At)) && !h.stems[t.ID].light && !choreStems[h.stems[t.ID].text] {
+			return false
+		}
+	}
+	return true
+}
+
+var choreStems = map[string]bool{"commit": true, "push": true, "pr": true, "merg": true, "branch": true, "main": true, "git": true, "plan": true}

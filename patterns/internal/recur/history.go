@@ -1,0 +1,212 @@
+// Package recur finds what a person keeps saying. It proposes many overlapping
+// groups of sentences, ranks them, and keeps the best of each that differ.
+package recur
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"minectl/internal/record"
+	"minectl/patterns/internal/grammar"
+	"minectl/patterns/internal/lexicon"
+	"minectl/patterns/internal/model"
+	"minectl/patterns/internal/speech"
+)
+
+const day = 24 * time.Hour
+
+// Turn is what is kept of a person's turn.
+type Turn struct {
+	Cited      record.Evidence // without a quote
+	Occasion   int32           // its session, or one day of a long session
+	Length     int
+	Correction float64 // a probability
+}
+
+// Term is a content word of a saying.
+type Term struct {
+	ID                int32
+	At                uint8 // its position among all the words
+	Against, Unwanted bool
+	weight            float32 // in the saying's unit vector; 0 for a repeat
+}
+
+// Saying is one sentence that the person wrote.
+type Saying struct {
+	Turn     int32
+	Text     string
+	Terms    []Term
+	Clauses  []grammar.Span
+	Orders   grammar.Span // the words of the clauses that are orders
+	Themes   []grammar.Hit
+	Cues     lexicon.Cues
+	Question bool
+	Standing float64 // the log odds that it is meant to last
+}
+
+type stem struct {
+	text         string
+	light, trade bool
+	sayings      []int32
+}
+
+// History is the digest of everything that a person typed in one project.
+type History struct {
+	Turns   []Turn
+	Sayings []Saying
+
+	weights   *model.Weights
+	stems     []stem
+	stemIDs   map[string]int32
+	occasions int32
+	cues      cueSets
+	insistent int // how many sayings insist
+	scratch   accumulator
+}
+
+type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing lexicon.Cues }
+
+// NewHistory returns an empty history, which the weights will judge.
+func NewHistory(weights *model.Weights) *History {
+	return &History{weights: weights, stemIDs: map[string]int32{}, cues: cueSets{
+		lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
+		firm:     lexicon.Cue("ban", "contrast", "dissent", "blame", "ensure"),
+		choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
+		passing:  lexicon.Cue("passing"),
+		failure:  lexicon.Cue("failure", "observation"),
+		chore:    lexicon.Cue("chore"),
+		product:  lexicon.Cue("product", "internals", "wish"),
+		musing:   lexicon.Cue("musing"),
+	}}
+}
+
+// Add digests one session's turns, and returns those that are corrections.
+func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
+	var began time.Time
+	for i := range turns {
+		t := &turns[i]
+		correction := model.Probability(h.weights.Correction.Logit(model.CorrectionFeatures(t)))
+		if correction > 0.5 {
+			corrections = append(corrections, t.Event.Ref)
+		}
+		if t.Resend {
+			continue
+		}
+		if began.IsZero() || t.Event.Time.Sub(began) >= day {
+			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
+			h.occasions++
+		}
+		h.Turns = append(h.Turns, Turn{Cited: t.Event.Cite(""), Occasion: h.occasions, Length: len(t.Event.Text), Correction: correction})
+		for j := range t.Sentences {
+			h.addSaying(&t.Sentences[j], h.weights.Standing.Logit(model.StandingFeatures(t, &t.Sentences[j])))
+		}
+	}
+	return corrections
+}
+
+func (h *History) addSaying(s *lexicon.Sentence, standing float64) {
+	id := int32(len(h.Sayings))
+	saying := Saying{
+		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
+		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing,
+	}
+	for i, w := range s.Words {
+		if w.Stop {
+			continue
+		}
+		term := Term{ID: h.stemID(w.Stem), At: uint8(i), Against: w.Against, Unwanted: s.Unwanted.Has(i)}
+		st := &h.stems[term.ID]
+		st.light, st.trade = w.Light, st.trade || s.Trade.Has(i)
+		if n := len(st.sayings); n == 0 || st.sayings[n-1] != id {
+			st.sayings = append(st.sayings, id)
+			term.weight = 1
+		}
+		saying.Terms = append(saying.Terms, term)
+	}
+	if len(saying.Terms) == 0 && len(saying.Themes) == 0 {
+		return
+	}
+	for _, c := range s.Clauses {
+		saying.Clauses = append(saying.Clauses, grammar.Range(c.From, c.To))
+		if c.Order {
+			saying.Orders |= grammar.Range(c.From, c.To)
+		}
+	}
+	h.Sayings = append(h.Sayings, saying)
+	if h.insists(&saying) {
+		h.insistent++
+	}
+}
+
+func (h *History) stemID(text string) int32 {
+	id, ok := h.stemIDs[text]
+	if !ok {
+		id = int32(len(h.stems))
+		h.stemIDs[text] = id
+		h.stems = append(h.stems, stem{text: text})
+	}
+	return id
+}
+
+// insists reports whether a saying pushes back or lays down a rule, in a turn short enough to be about that.
+func (h *History) insists(s *Saying) bool {
+	const maxLength = 300
+	t := &h.Turns[s.Turn]
+	return t.Length <= maxLength && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.Correction > 0.5)
+}
+
+// rarity weighs a stem. The added sayings stand for the ordinary talk that a
+// short history lacks, in which even its commonest word would be rare.
+func (h *History) rarity(id int32) float64 {
+	const unseenSayings = 100
+	st := &h.stems[id]
+	weight := math.Log(1 + float64(len(h.Sayings)+unseenSayings)/float64(len(st.sayings)))
+	if st.light {
+		return weight * 0.4
+	}
+	return weight
+}
+
+// weigh gives every saying its unit vector.
+func (h *History) weigh() {
+	rarities := make([]float64, len(h.stems))
+	for id := range rarities {
+		rarities[id] = h.rarity(int32(id))
+	}
+	for i := range h.Sayings {
+		terms, length := h.Sayings[i].Terms, 0.0
+		for _, t := range terms {
+			if t.weight > 0 {
+				length += rarities[t.ID] * rarities[t.ID]
+			}
+		}
+		for j, t := range terms {
+			if t.weight > 0 {
+				terms[j].weight = float32(rarities[t.ID] / math.Sqrt(length))
+			}
+		}
+	}
+	h.scratch = accumulator{values: make([]float64, len(h.stems))}
+}
+
+// around widens a span to the whole clauses that it touches.
+func (s *Saying) around(span grammar.Span) grammar.Span {
+	var whole grammar.Span
+	for _, c := range s.Clauses {
+		if c&span != 0 {
+			whole |= c
+		}
+	}
+	return whole
+}
+
+// find returns the saying's first use of a stem.
+func (s *Saying) find(id int32) (Term, bool) {
+	for _, t := range s.Terms {
+		if t.ID == id {
+			return t, true
+		}
+	}
+	return Term{}, false
+}

@@ -1,0 +1,188 @@
+package speech
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"minectl/internal/words"
+)
+
+const (
+	// maxAside is the longest line, in bytes, that passes for a person's remark beside something pasted.
+	maxAside = 300
+	// maxTurn is how many bytes are read from each end of a turn. Nobody types more.
+	maxTurn = 8 << 10
+)
+
+type shapes struct{ machine, leadIn, personal, quotation, tag *regexp.Regexp }
+
+var shape = sync.OnceValue(func() shapes {
+	return shapes{
+		machine: regexp.MustCompile(`^(?:[$%❯➜>|│┃╭╰┌└├⎿⏺●✓✔✗✘✖×⚠❌✅{}\[]|\+\+\+|@@|//|/\*|PS [A-Z]:|\S+@\S+[:$ ]` +
+			`|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\S+\.\w{1,4}:\d+|at \S+ \(|File "|Traceback|Caused by|Uncaught|(?:npm|yarn|pnpm) (?i:err|warn|notice)` +
+			`|(?:\w*Error|\w*Exception|(?i:error|warning|warn|fatal|panic|hint|usage|remote|info|debug|deprecation|stderr|stdout))(?:\[\w+\])?:|note:|help:` +
+			`|(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\b)`),
+		leadIn: regexp.MustCompile(`(?i)\b(?:errors?|output|logs?|says?|said|saying|wrote|prints?|printed|shows?|got|getting|returns?|returned|` +
+			`warnings?|message|comments?|review|reviewer|feedback|findings?|response|report|trace|results?|fails?|failed|failing|readme|email|pasted?)\b[^:.]{0,30}:(?:\s|$)`),
+		personal:  regexp.MustCompile(`(?i)^(?:also|and|but|so|ok|fix)\b|\b(?:i|we|me|let'?s|can you|could you|pls)\b|\?$`),
+		quotation: regexp.MustCompile(`["“][^"“”\s]+(?:\s+[^"“”\s]+){6,}["”]`),
+		tag:       regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
+	}
+})
+
+// ownSentences returns the sentences of a turn that the person wrote themselves,
+// leaving out code, logs, quotations and pasted documents.
+func ownSentences(text string) []string {
+	var found []string
+	for _, line := range ownLines(text) {
+		for _, piece := range unquoted(line) {
+			for _, s := range words.Sentences(piece) {
+				if isProse(s) {
+					found = append(found, s)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func ownLines(text string) []string {
+	lines := unfenced(text)
+	var own []string
+	pasting, announced := false, false
+	for i, line := range lines {
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case trimmed == "":
+			pasting = pasting && (announced || i+1 < len(lines) && !isAside(lines[i+1]))
+		case line == fenceMark:
+			pasting, announced = false, false
+		case isMachine(line):
+			pasting = trimmed[0] != '>' || pasting
+		case isHeading(trimmed) && len(text) > 3*maxAside:
+			pasting, announced = true, true
+		case pasting:
+			if i == len(lines)-1 && isAside(line) && (!announced || strings.TrimSpace(lines[i-1]) == "") {
+				own = append(own, trimmed)
+			}
+		default:
+			if at := leadIn(trimmed); at > 0 {
+				trimmed, pasting, announced = trimmed[:at], true, true
+			}
+			own = append(own, trimmed)
+		}
+	}
+	return own
+}
+
+// leadIn returns where "the build says:" and the like end, or 0.
+func leadIn(line string) int {
+	if !strings.Contains(line, ":") {
+		return 0
+	}
+	if at := shape().leadIn.FindStringIndex(line); at != nil {
+		return at[1]
+	}
+	return 0
+}
+
+// fenceMark stands for a whole fenced or tagged block.
+const fenceMark = "```"
+
+func unfenced(text string) []string {
+	var lines []string
+	closer, offset := "", 0
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		offset += len(line)
+		trimmed := strings.TrimSpace(line)
+		if closer != "" {
+			if strings.Contains(trimmed, closer) {
+				closer = ""
+			}
+			continue
+		}
+		if offset > maxTurn && offset < len(text)-maxTurn {
+			continue
+		}
+		before, opened, ends := opensBlock(trimmed, text)
+		if !opened {
+			lines = append(lines, strings.TrimRight(line[:min(len(line), maxTurn)], "\r\n"))
+			continue
+		}
+		lines, closer = append(lines, before, fenceMark), ends
+	}
+	return lines
+}
+
+// opensBlock finds a code fence or an element on the line. It returns the text
+// before it, and what will end it if the line does not.
+func opensBlock(line, text string) (before string, opened bool, closer string) {
+	for _, fence := range []string{"```", "~~~", `"""`} {
+		if head, rest, found := strings.Cut(line, fence); found {
+			if strings.Contains(rest, fence) {
+				return head, true, ""
+			}
+			return head, true, fence
+		}
+	}
+	if !strings.HasPrefix(line, "<") {
+		return "", false, ""
+	}
+	tag := shape().tag.FindStringSubmatch(line)
+	if tag == nil {
+		return "", false, ""
+	}
+	if closer = "</" + tag[1] + ">"; strings.Contains(line, closer) || !strings.Contains(text[:min(len(text), 8*maxTurn)], closer) {
+		closer = ""
+	}
+	return "", true, closer
+}
+
+func isMachine(line string) bool {
+	trimmed := strings.TrimSpace(line)
+	if strings.HasPrefix(trimmed, "[Image") {
+		return false
+	}
+	indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
+	return indented && !strings.ContainsAny(trimmed[:1], "-*") || shape().machine.MatchString(trimmed[:min(len(trimmed), 80)]) ||
+		strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");")
+}
+
+func isHeading(line string) bool {
+	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "##") || strings.HasPrefix(line, "**")
+}
+
+// isAside reports whether a line after something pasted sounds like the person again.
+func isAside(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	return len(line) <= maxAside && unicode.IsLetter(first) && (words.IsCJK(first) || shape().personal.MatchString(line))
+}
+
+// unquoted cuts long quotations out of a line.
+func unquoted(line string) []string {
+	if !strings.ContainsAny(line, `"“`) {
+		return []string{line}
+	}
+	return shape().quotation.Split(line, -1)
+}
+
+// isProse reports whether a sentence is mostly letters, leaving links and paths aside.
+func isProse(sentence string) bool {
+	letters, others := 0, 0
+	for field := range strings.FieldsSeq(sentence) {
+		if strings.Contains(field, "/") {
+			continue
+		}
+		for _, r := range field {
+			if unicode.IsLetter(r) {
+				letters++
+			} else {
+				others++
+			}
+		}
+	}
+	return letters > others*3/2
+}

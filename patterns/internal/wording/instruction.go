@@ -1,0 +1,186 @@
+package wording
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"minectl/internal/words"
+	"minectl/patterns/internal/grammar"
+	"minectl/patterns/internal/lexicon"
+)
+
+// maxTitle is in characters.
+const maxTitle = 200
+
+type rewrite struct {
+	from *regexp.Regexp
+	to   string
+}
+
+type expressions struct {
+	toOrder, cleaning                                             []rewrite
+	norm, state, reason, machine, code, placing, folder, fileType *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() expressions {
+	re := regexp.MustCompile
+	return expressions{
+		toOrder: []rewrite{
+			{re(`(?i)^(?:forgot|forget|told you|asked you|said|supposed|are supposed) (?:to )?(\w.*)`), "$1"},
+			{re(`(?i)^(?:didn['’]?t|did not|did you|why didn['’]?t you|why don['’]?t (?:you|we)|why not|shouldn['’]?t (?:you|we)) (\w.*)`), "$1"},
+			{re(`(?i)^why (?:did|do|would) you (\w.*)`), "do not $1"},
+			{re(`(?i)^(?:why are you|keep) (?:still )?(\w+ing .*)`), "stop $1"},
+		},
+		cleaning: []rewrite{
+			{re(`\[Image[^\]]*\]|\*\*`), ""},
+			{re(`(?i)(?:\b(?:the|this) )?(?:\bpr:? )?https?://\S+/(?:pull|merge_requests)/\d+\S*|(?:\b(?:the|this) )?\b(?:pr|pull request) ?#?\d+\b`), "the PR"},
+			{re(`(?i)(?:\b(?:the|this) )?(?:\bissue:? )?https?://\S+/issues/\d+\S*|(?:\b(?:the|this) )?\b(?:issue|ticket) ?#?\d+\b`), "the issue"},
+			{re(`(?i)(?: (?:on|for|in|of|from))? #\d+\b|(?: (?:on|for|in|of|from)) \d{2,}$`), ""},
+			{re(`(?:/(?:Users|home)/[^/\s]+|/root\b|[A-Za-z]:\\Users\\[^\\\s]+)`), "~"},
+			{re(`(^|\s)@([\w.~/])`), "$1$2"},
+			{re(`(?i)\b(?:please|pls|plz|fucking|damn)\b,? ?`), ""},
+			{re(`(?i)\bdon['’]?t\b`), "do not"},
+			{re(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t) `), "do not "},
+			{re(`(?i)^do not forget (?:to )?`), ""},
+			{re(`(?i)\bthis (pr|branch|issue)\b`), "the $1"},
+			{re(`\bpr(s?)\b`), "PR$1"},
+			{re(`(?i)(?:[\s,]+(?:as well|too|again|here|now|thanks|then|for me|ok|okay|right|though|from now on|going forward|remember))*[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-]*$`), ""},
+		},
+		norm:     re(`(?i)\b(?:should|must|shouldn['’]?t|(?:has|have|needs?) to|always|never|belongs?|go(?:es)? in)\b`),
+		state:    re(`(?i)\b(?:is|are|isn['’]?t|lives?|runs?|uses?|has|have|means|requires?|needs?)\b`),
+		reason:   re(`(?i)\b(?:because|since)\s+(\S+(?:\s+\S+){2,24})\s*$`),
+		machine:  re(`/(?:Users|home)/|~/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:local|lan|internal)\b`),
+		code:     re("`|\\w/\\w|[a-z][A-Z]|\\w_\\w|\\w\\(\\)"),
+		placing:  re(`(?i)\b(?:put|place|move|save|store|create|go|goes|belongs?|lives?|template|read|see|look|commit)\b`),
+		folder:   re("(?i)\\b(?:in|under|inside|within) (?:the )?`?((?:\\w[\\w.-]*/)*\\w[\\w-]*)(?:/`?(?:[\\s.,]|$)|`? (?:folder|directory)\\b)"),
+		fileType: re("(?i)\\b(?:in|for) (?:the |all )?`?(?:\\*\\.(\\w+(?:\\.\\w+)?)|\\.(\\w+)`? files)"),
+	}
+})
+
+// instruction words a run of clauses as an order where it can. It also returns
+// the position of the first word that it kept.
+func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
+	first, end := clauses[0], q.end(clauses[len(clauses)-1])
+	start := min(first.Head, first.To-1)
+	text := q.Text[q.begin(start):end]
+	if len(clauses) > 1 && isCondition(q.Words[start]) && clauses[1].Order {
+		return start, q.Text[q.begin(start):q.end(first)] + ", " + q.Text[q.begin(clauses[1].Head):end], order
+	}
+	for _, r := range patterns().toOrder {
+		if m := r.from.FindStringSubmatch(text); m != nil && !q.saidOfSelf(first) {
+			if rest := words.Parse(m[1]); len(rest) > 0 && (grammar.IsVerb(rest[0]) || rest[0].Stem == "never" || strings.HasPrefix(r.to, "stop")) {
+				return start, r.from.ReplaceAllString(text, r.to), order
+			}
+		}
+	}
+	switch {
+	case first.Order && q.Words[start].Stem == "not":
+		return start, text, remark
+	case first.Order && start > first.From && q.Words[start-1].Stem == "always":
+		return start - 1, q.Text[q.begin(start-1):end], order
+	case first.Order:
+		return start, text, order
+	case len(clauses) == 2 && first.To-start <= 2 && q.Words[clauses[1].From].Stem == "not":
+		return start, "use " + text, order
+	}
+	return q.nonOrder(first, end)
+}
+
+func (q quote) nonOrder(first grammar.Clause, end int) (int, string, form) {
+	start := first.From
+	for start < min(first.Head, first.To-1) && !isSubject(q.Words[start]) {
+		start++
+	}
+	text := q.Text[q.begin(start):end]
+	switch {
+	case q.Question || q.Cues&lexicon.Cue("failure", "musing") != 0 && q.Cues&lexicon.Cue("lasting", "ensure") == 0:
+		return start, text, remark
+	case patterns().norm.MatchString(text):
+		return start, text, norm
+	case patterns().state.MatchString(text):
+		return start, text, statement
+	default:
+		return start, text, remark
+	}
+}
+
+// saidOfSelf tells "I forgot to push" from "you forgot to push".
+func (q quote) saidOfSelf(c grammar.Clause) bool {
+	if c.Head == c.From || c.Head == c.To || q.Words[c.Head-1].Text != "i" {
+		return false
+	}
+	verb := q.Words[c.Head].Text
+	return verb != "told" && verb != "asked" && verb != "said"
+}
+
+func isCondition(w words.Word) bool {
+	switch w.Stem {
+	case "when", "whenev", "before", "after", "onc", "if", "in", "for":
+		return true
+	default:
+		return false
+	}
+}
+
+func isSubject(w words.Word) bool {
+	return w.Text == "i" || w.Text == "we" || w.Text == "you" || w.Stem == "always"
+}
+
+// begin returns where a word starts, with any quote or dash that opens it.
+func (q quote) begin(word int) int {
+	return len(strings.TrimRight(q.Text[:q.Words[word].Start], "`\"'-./@~"))
+}
+
+// end returns where a clause ends, with any quote or slash that closes it.
+func (q quote) end(c grammar.Clause) int {
+	rest := q.Text[q.Words[c.To-1].End:]
+	if c.To == len(q.Words) {
+		return len(q.Text)
+	}
+	return len(q.Text) - len(strings.TrimLeft(strings.TrimPrefix(rest, "()"), "`\"'/*"))
+}
+
+// tidy removes filler, and what is true only of one day or one machine.
+func tidy(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	for _, r := range patterns().cleaning {
+		text = r.from.ReplaceAllString(text, r.to)
+	}
+	if open := strings.Count(text, "(") - strings.Count(text, ")"); open > 0 {
+		text += ")"
+	} else if open < 0 {
+		text = strings.Replace(text, ")", "", 1)
+	}
+	if strings.Count(text, "`")%2 == 1 {
+		text = strings.ReplaceAll(text, "`", "")
+	}
+	if text == strings.ToUpper(text) && strings.Contains(text, " ") && !strings.ContainsFunc(text, words.IsCJK) {
+		text = strings.ToLower(text) // shouted
+	}
+	return strings.TrimSpace(text)
+}
+
+// finish makes a sentence of the text.
+func finish(text string) string {
+	if text == "" {
+		return ""
+	}
+	if runes := []rune(text); len(runes) > maxTitle {
+		return finish(string(runes[:maxTitle-1]) + "…")
+	}
+	word, _, _ := strings.Cut(text, " ")
+	if first, size := utf8.DecodeRuneInString(text); !patterns().code.MatchString(word) && len(lexicon.Rivals(word)) == 0 || word == "make" {
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	switch last, _ := utf8.DecodeLastRuneInString(text); {
+	case last == '…':
+		return text
+	case words.IsCJK(last):
+		return text + "。"
+	default:
+		return text + "."
+	}
+}
