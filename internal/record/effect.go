@@ -17,8 +17,10 @@ type Written struct {
 	Text     string // as it stands in the file
 	// Since is when it was accepted or committed.
 	Since time.Time
-	Check *Check
-	Steps []string // a skill's commands
+	// Revised is when a change that followed from its effect was last accepted. Earlier trouble is settled.
+	Revised time.Time
+	Check   *Check
+	Steps   []string // a skill's commands
 
 	// Said and Opposed are the turns that ask for the same thing, and for its opposite, oldest first.
 	Said, Opposed []Evidence
@@ -78,7 +80,7 @@ type Effect struct {
 	Violations *Shift // out of opportunities, without those that the person asked for
 	Compliance *Compliance
 	AskedFor   int // violations that the person asked for, since it was written
-	Stopped    int // violations that a hook or the person kept from running, since it was written
+	Stopped    int // violations that a hook kept from running, since it was written
 	Overridden int // sessions in which the person set the hook aside
 
 	Demand   *Rate // sessions that used it since it was written, out of active sessions
@@ -86,6 +88,7 @@ type Effect struct {
 	LastUsed time.Time
 	Skipped  []SkippedStep
 
-	Weeks    []Week     // the project's active weeks, oldest first
-	Breaches []Evidence // the calls that violated it since it was written
+	Weeks     []Week     // the project's active weeks, oldest first
+	Breaches  []Evidence // the calls that violated it since it was written
+	Overrides []Evidence // the calls with which the person set the hook aside
 }
