@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"iter"
+	"time"
+)
 
 // Filter narrows a listing or a search. Zero fields match everything.
 type Filter struct {
@@ -25,6 +28,20 @@ type Hit struct {
 	Score   float64
 	Snippet string
 	Matches []Span // within Snippet
+}
+
+// Pieces yields the snippet piece by piece, each with whether it is a match.
+func (h Hit) Pieces() iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		at := 0
+		for _, m := range h.Matches {
+			if !yield(h.Snippet[at:m.Start], false) || !yield(h.Snippet[m.Start:m.End], true) {
+				return
+			}
+			at = m.End
+		}
+		yield(h.Snippet[at:], false)
+	}
 }
 
 // Span is a range of bytes.

@@ -37,3 +37,9 @@ func (r Ref) Hash() (uint64, bool) {
 	hash, err := strconv.ParseUint(digits, 16, 64)
 	return hash, err == nil
 }
+
+// ParseRef reads a ref as a person pastes it, with or without its prefix.
+func ParseRef(text string) (Ref, bool) {
+	hash, ok := Ref(refPrefix + strings.TrimPrefix(strings.TrimSpace(text), refPrefix)).Hash()
+	return RefOf(hash), ok
+}

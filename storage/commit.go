@@ -1,0 +1,252 @@
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"minectl/internal/record"
+	"minectl/storage/internal/scrub"
+)
+
+// Commit stores the batches, each with its file's position, in one transaction,
+// and counts what was new. Frames are archived; leave them
+// out to keep no archive. The index follows at the next [Writer.CatchUp].
+func (w *Writer) Commit(ctx context.Context, batches ...record.Batch) (Added, error) {
+	forgotten, err := loadTombstones(ctx, w.store.read)
+	if err != nil {
+		return Added{}, fmt.Errorf("commit: %w", err)
+	}
+	// Compressing comes before the transaction, which leaves other processes a gap to write in.
+	packed := make([][]packedFrame, len(batches))
+	for i, batch := range batches {
+		packed[i] = packFrames(batch.Frames, forgotten.texts)
+	}
+	var added Added
+	err = w.store.update(ctx, func(tx *sql.Tx) error {
+		insert, err := tx.PrepareContext(ctx, `
+			INSERT OR IGNORE INTO events (ref, session, file, line, time, kind, turn, recovered, text, detail)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+		if err != nil {
+			return err
+		}
+		defer insert.Close()
+		c := commit{tx: tx, insert: insert, forgotten: forgotten}
+		for i, batch := range batches {
+			if err := c.batch(ctx, batch, packed[i]); err != nil {
+				return fmt.Errorf("%s: %w", batch.Position.Path, err)
+			}
+		}
+		added = c.added
+		return nil
+	})
+	if err != nil {
+		return Added{}, fmt.Errorf("commit: %w", err)
+	}
+	return added, nil
+}
+
+// Added counts what a commit found to be new.
+type Added struct {
+	Sessions, Turns, Events int
+	Projects                []string // those that gained events
+}
+
+// commit is one transaction of batches.
+type commit struct {
+	tx        *sql.Tx
+	insert    *sql.Stmt
+	forgotten tombstones
+	added     Added
+}
+
+// part is one session's share of a batch.
+type part struct {
+	session   record.Session
+	id, file  int64
+	recovered bool
+	stored    int // events that the session had before
+
+	repeated    int // of those, how many came again
+	turns       int // new ones, like events
+	events      int
+	first, last int64
+}
+
+func (c *commit) batch(ctx context.Context, batch record.Batch, frames []packedFrame) error {
+	position, err := encode(batch.Position)
+	if err != nil {
+		return err
+	}
+	file, err := one[int64](ctx, c.tx,
+		`INSERT INTO files (path, position) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET position = ?2 RETURNING id`,
+		batch.Position.Path, position)
+	if err != nil {
+		return err
+	}
+	events := groupBy(batch.Events, func(e record.Event) string { return e.Session })
+	framesOf := groupBy(frames, func(f packedFrame) string { return f.session })
+	for _, session := range batch.Sessions {
+		p := &part{session: session, file: file, recovered: batch.Recovered}
+		if err := c.part(ctx, p, events[session.ID], framesOf[session.ID]); err != nil {
+			return err
+		}
+		delete(events, session.ID)
+		delete(framesOf, session.ID)
+	}
+	if len(events) > 0 {
+		return errors.New("events name a session that the batch does not describe")
+	}
+	return nil
+}
+
+func (c *commit) part(ctx context.Context, p *part, events []record.Event, frames []packedFrame) error {
+	kept, err := c.forgotten.filter(ctx, c.tx, p.session, events)
+	if err != nil {
+		return err
+	}
+	if len(kept) == 0 && (len(events) > 0 || c.forgotten.until(p.session) > 0) {
+		return nil
+	}
+	if err := c.openSession(ctx, p); err != nil {
+		return err
+	}
+	for _, event := range kept {
+		if err := c.event(ctx, p, event); err != nil {
+			return err
+		}
+	}
+	// Frames beside a forgotten event would bring its words back.
+	if len(kept) == len(events) {
+		if err := archive(ctx, c.tx, p, frames); err != nil {
+			return err
+		}
+	}
+	return c.closeSession(ctx, p)
+}
+
+// openSession finds or adds the session's row. Its first project stays, since the index holds it too.
+func (c *commit) openSession(ctx context.Context, p *part) error {
+	s := p.session
+	if _, err := c.tx.ExecContext(ctx, `INSERT OR IGNORE INTO projects (path) VALUES (?)`, s.Project); err != nil {
+		return err
+	}
+	return c.tx.QueryRowContext(ctx, `
+		INSERT INTO sessions (name, agent, project, dir, branch, parent, fork_of, scripted)
+		VALUES (?1, ?2, (SELECT id FROM projects WHERE path = ?3), ?4, ?5, ?6, ?7, ?8)
+		ON CONFLICT DO UPDATE SET
+			project = iif(events = 0, excluded.project, project), dir = iif(dir = '', ?4, dir),
+			branch = iif(?5 = '', branch, ?5), parent = iif(?6 = '', parent, ?6),
+			fork_of = iif(?7 = '', fork_of, ?7), scripted = iif(?9, scripted, ?8)
+		RETURNING id, events, (SELECT path FROM projects WHERE id = project)`,
+		s.ID, s.Agent, s.Project, s.Dir, s.Branch, s.Parent, s.ForkOf, s.Scripted, p.recovered,
+	).Scan(&p.id, &p.stored, &p.session.Project)
+}
+
+func (c *commit) event(ctx context.Context, p *part, e record.Event) error {
+	if _, ok := e.Ref.Hash(); !ok {
+		return fmt.Errorf("line %d: malformed ref %q", e.Line, e.Ref)
+	}
+	e.Text = c.forgotten.texts.String(e.Text)
+	if p.recovered {
+		if known, err := transcriptHas(ctx, c.tx, p.id, e); err != nil || known {
+			return err
+		}
+	}
+	detail, err := encodeDetail(e, c.forgotten.texts)
+	if err != nil {
+		return err
+	}
+	at, turn := millis(e.Time), e.Kind.IsTurn()
+	result, err := c.insert.ExecContext(ctx,
+		refKey(e.Ref), p.id, p.file, int64(e.Line), at, string(e.Kind), turn, p.recovered, e.Text, detail)
+	if err != nil {
+		return err
+	}
+	if inserted, err := result.RowsAffected(); err != nil || inserted == 0 {
+		return errors.Join(err, c.repeat(ctx, p, e))
+	}
+	if p.events == 0 {
+		p.first, p.last = at, at
+	}
+	p.first, p.last = min(p.first, at), max(p.last, at)
+	p.events++
+	if turn {
+		p.turns++
+	}
+	return nil
+}
+
+func encodeDetail(e record.Event, forgotten scrub.Set) (sql.NullString, error) {
+	var value any
+	switch {
+	case e.Call != nil:
+		value = scrubCall(*e.Call, forgotten)
+	case e.Result != nil:
+		value = e.Result
+	default:
+		return sql.NullString{}, nil
+	}
+	body, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	return sql.NullString{String: string(body), Valid: true}, err
+}
+
+// repeat handles an event that is stored already: the same one in a moved or rewritten file, or a fork's copy.
+func (c *commit) repeat(ctx context.Context, p *part, e record.Event) error {
+	owner, err := one[int64](ctx, c.tx, `SELECT session FROM events WHERE ref = ?`, refKey(e.Ref))
+	if err != nil {
+		return err
+	}
+	if owner != p.id {
+		_, err := c.tx.ExecContext(ctx, `INSERT OR IGNORE INTO copies VALUES (?, ?)`, owner, p.id)
+		return err
+	}
+	p.repeated++
+	_, err = c.tx.ExecContext(ctx,
+		`UPDATE events SET file = ?2, line = ?3 WHERE ref = ?1 AND (file <> ?2 OR line <> ?3)`, refKey(e.Ref), p.file, e.Line)
+	return err
+}
+
+func (c *commit) closeSession(ctx context.Context, p *part) error {
+	if p.events == 0 {
+		return nil
+	}
+	err := execAll(ctx, c.tx, []string{
+		`UPDATE sessions SET started = iif(events = 0, ?2, min(started, ?2)), ended = max(ended, ?3),
+			turns = turns + ?4, events = events + ?5 WHERE id = ?1`,
+		`UPDATE projects SET revision = revision + 1 WHERE id = (SELECT project FROM sessions WHERE id = ?1)`,
+	}, p.id, p.first, p.last, p.turns, p.events)
+	if err != nil {
+		return err
+	}
+	if p.stored == 0 && p.session.Parent == "" {
+		c.added.Sessions++
+	}
+	c.added.Turns += p.turns
+	c.added.Events += p.events
+	if !slices.Contains(c.added.Projects, p.session.Project) {
+		c.added.Projects = append(c.added.Projects, p.session.Project)
+	}
+	if p.recovered {
+		return nil
+	}
+	return dropRecovered(ctx, c.tx, p)
+}
+
+func groupBy[T any](values []T, key func(T) string) map[string][]T {
+	groups := map[string][]T{}
+	// Nearly every batch holds one session, and needs no copy.
+	if len(values) > 0 && !slices.ContainsFunc(values, func(v T) bool { return key(v) != key(values[0]) }) {
+		groups[key(values[0])] = values
+		return groups
+	}
+	for _, value := range values {
+		groups[key(value)] = append(groups[key(value)], value)
+	}
+	return groups
+}

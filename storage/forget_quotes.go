@@ -1,0 +1,182 @@
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"minectl/internal/plain"
+	"minectl/internal/record"
+	"minectl/storage/internal/scrub"
+)
+
+// erasure is what has just been forgotten, for purging the proposals, patterns and digests that quote it.
+type erasure struct {
+	refs    map[record.Ref]bool
+	project string
+	texts   scrub.Set
+
+	dropped []string // the quotes and titles taken out so far
+}
+
+func (e *erasure) purgeQuotes(ctx context.Context, tx *sql.Tx) error {
+	if err := replaceProposals(ctx, tx, e.purgeProposals, ""); err != nil {
+		return err
+	}
+	if err := e.purgePatterns(ctx, tx); err != nil {
+		return err
+	}
+	return e.purgeDigests(ctx, tx)
+}
+
+// purgeProposals keeps the person's verdicts and wording. A draft that stood on
+// erased words goes, and mining makes it again if enough is left.
+func (e *erasure) purgeProposals(proposals []record.Proposal) ([]record.Proposal, error) {
+	var kept []record.Proposal
+	for _, p := range proposals {
+		lost := e.dropEvidence(&p.Pattern)
+		if p.Replay != nil {
+			p.Replay.Hits = slices.DeleteFunc(p.Replay.Hits, func(hit record.ReplayHit) bool { return e.refs[hit.Ref] })
+		}
+		baseless := p.Status == record.Pending || len(p.Pattern.Evidence) == 0 && p.Status != record.Accepted
+		if e.project != "" && e.project == p.Project || lost && baseless && !p.Edited {
+			e.dropped = append(e.dropped, p.Title)
+			continue
+		}
+		for i, change := range p.Changes {
+			p.Changes[i].Before, p.Changes[i].After = e.texts.Bytes(change.Before), e.texts.Bytes(change.After)
+		}
+		if err := scrubStrings(&p, e.texts); err != nil {
+			return nil, err
+		}
+		kept = append(kept, p)
+	}
+	return kept, nil
+}
+
+// dropEvidence reports whether the pattern cited something erased.
+func (e *erasure) dropEvidence(p *record.Pattern) bool {
+	before := len(p.Evidence)
+	p.Evidence = slices.DeleteFunc(p.Evidence, func(cited record.Evidence) bool {
+		if e.refs[cited.Ref] {
+			e.dropped = append(e.dropped, cited.Quote)
+		}
+		return e.refs[cited.Ref]
+	})
+	return len(p.Evidence) < before
+}
+
+func (e *erasure) purgePatterns(ctx context.Context, tx *sql.Tx) error {
+	type list struct {
+		project  string
+		origin   record.Origin
+		patterns []record.Pattern
+	}
+	lists, err := all(ctx, tx, func(rows *sql.Rows) (l list, err error) {
+		var body []byte
+		if err := rows.Scan(&l.project, &l.origin, &body); err != nil {
+			return l, err
+		}
+		err = json.Unmarshal(body, &l.patterns)
+		return l, err
+	}, `SELECT project, origin, body FROM patterns`)
+	if err != nil {
+		return err
+	}
+	for _, l := range lists {
+		var kept []record.Pattern
+		for _, p := range l.patterns {
+			// A model's wording would cost another call to make again; the rest is mined again for free.
+			if e.dropEvidence(&p) && (len(p.Evidence) == 0 || l.origin != record.OriginModel) {
+				e.dropped = append(e.dropped, p.Title)
+				continue
+			}
+			kept = append(kept, p)
+		}
+		if err := scrubStrings(&kept, e.texts); err != nil {
+			return err
+		}
+		if err := savePatterns(ctx, tx, l.project, l.origin, kept); err != nil {
+			return err
+		}
+	}
+	if e.project != "" {
+		_, err = tx.ExecContext(ctx, `DELETE FROM patterns WHERE project = ?`, e.project)
+	}
+	return err
+}
+
+// purgeDigests drops the lines that show an erased quote or title, however the digest cut or escaped it.
+func (e *erasure) purgeDigests(ctx context.Context, tx *sql.Tx) error {
+	const recognisable = 24
+	letters := func(s string) string { return strings.ToLower(strings.ReplaceAll(plain.Line(s), `\`, "")) }
+	var heads []string
+	for _, text := range e.dropped {
+		if head := plain.Head(letters(text), recognisable); head != "" {
+			heads = append(heads, head)
+		}
+	}
+	digests, err := all(ctx, tx, scanJSON[record.Digest], `SELECT body FROM digests ORDER BY id`)
+	if err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `DELETE FROM digests`); err != nil {
+		return err
+	}
+	for _, digest := range digests {
+		lines := slices.DeleteFunc(strings.Split(e.texts.String(digest.Markdown), "\n"), func(line string) bool {
+			line = letters(line)
+			return slices.ContainsFunc(heads, func(head string) bool { return strings.Contains(line, head) })
+		})
+		digest.Markdown = strings.Join(lines, "\n")
+		if err := saveDigest(ctx, tx, digest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scrubStrings reaches every free text of a stored document, whatever fields it has gained.
+func scrubStrings[T any](document *T, texts scrub.Set) error {
+	body, err := json.Marshal(document)
+	if err != nil || !texts.Finds(body) {
+		return err
+	}
+	var tree any
+	if err := json.Unmarshal(body, &tree); err != nil {
+		return err
+	}
+	if body, err = json.Marshal(scrubTree(tree, texts)); err != nil {
+		return err
+	}
+	var clean T
+	err = json.Unmarshal(body, &clean)
+	*document = clean
+	return err
+}
+
+// structural fields name things or hold encoded bytes, and a forgotten word may be in them by chance.
+var structural = []string{
+	"id", "ref", "reverses", "session", "project", "file", "path", "status", "artifact", "scope", "origin", "kind",
+	"form", "role", "reaction", "action", "time", "created", "decided", "snoozed_until", "before", "after",
+}
+
+func scrubTree(node any, texts scrub.Set) any {
+	switch node := node.(type) {
+	case string:
+		return texts.String(node)
+	case []any:
+		for i, item := range node {
+			node[i] = scrubTree(item, texts)
+		}
+	case map[string]any:
+		for key, value := range node {
+			if !slices.Contains(structural, key) {
+				node[key] = scrubTree(value, texts)
+			}
+		}
+	}
+	return node
+}

@@ -1,0 +1,120 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/search/query"
+
+	"minectl/internal/fulltext"
+	"minectl/internal/record"
+)
+
+// Request asks for the events of one role that may match. Zero fields narrow nothing.
+type Request struct {
+	Needs            []fulltext.Need
+	Role             record.Role
+	Project, Session int64
+	Agent            record.Agent
+	// From and To are both set or neither, and are widened to whole days.
+	From, To time.Time
+	Size     int
+}
+
+// Candidates returns the most relevant events' scores by id, and whether there are more.
+func (x *Index) Candidates(ctx context.Context, r Request) (scores map[int64]float64, more bool, err error) {
+	defer asStale(&err)
+	result, err := x.bleve.SearchInContext(ctx, bleve.NewSearchRequestOptions(r.query(), r.Size, 0, false))
+	if ctx.Err() != nil {
+		return nil, false, ctx.Err()
+	}
+	if err != nil {
+		return nil, false, fmt.Errorf("%w: %w", ErrStale, err)
+	}
+	scores = make(map[int64]float64, len(result.Hits))
+	for _, hit := range result.Hits {
+		id, err := strconv.ParseInt(hit.ID, 10, 64)
+		if err != nil {
+			return nil, false, fmt.Errorf("%w: %w", ErrStale, err)
+		}
+		scores[id] = hit.Score
+	}
+	return scores, result.Total > uint64(len(scores)), nil
+}
+
+func (r Request) query() query.Query {
+	var all []query.Query
+	for _, need := range r.Needs {
+		all = append(all, needQuery(string(r.Role), need))
+	}
+	if r.Project != 0 {
+		all = append(all, anyTag(projectTag(r.Project)))
+	}
+	if r.Session != 0 {
+		all = append(all, anyTag(sessionTag(r.Session)))
+	}
+	if r.Agent != "" {
+		all = append(all, anyTag(agentTag(r.Agent)))
+	}
+	if !r.To.IsZero() {
+		all = append(all, anyTag(spanTags(dayOf(r.From), dayOf(r.To))...))
+	}
+	if len(all) == 1 {
+		return all[0]
+	}
+	return bleve.NewConjunctionQuery(all...)
+}
+
+func needQuery(field string, need fulltext.Need) query.Query {
+	alternatives := terms(field, 1, need.Any)
+	if len(need.All) > 0 {
+		alternatives = append(alternatives, bleve.NewConjunctionQuery(terms(field, 1, need.All)...))
+	}
+	if need.Prefix != "" {
+		prefix := bleve.NewPrefixQuery(need.Prefix)
+		prefix.SetField(field)
+		alternatives = append(alternatives, prefix)
+	}
+	return anyOf(alternatives)
+}
+
+// anyTag narrows a search without moving any score.
+func anyTag(tags ...string) query.Query {
+	return anyOf(terms(tagField, 0, tags))
+}
+
+func anyOf(alternatives []query.Query) query.Query {
+	if len(alternatives) == 1 {
+		return alternatives[0]
+	}
+	return bleve.NewDisjunctionQuery(alternatives...)
+}
+
+func terms(field string, boost float64, words []string) []query.Query {
+	queries := make([]query.Query, len(words))
+	for i, word := range words {
+		term := bleve.NewTermQuery(word)
+		term.SetField(field)
+		term.SetBoost(boost)
+		queries[i] = term
+	}
+	return queries
+}
+
+// spanTags covers the days from first to last with whole blocks, and single days at the edges.
+func spanTags(first, last int64) []string {
+	var tags []string
+	for day := first; day <= last; {
+		if day%daysPerBlock == 0 && day+daysPerBlock-1 <= last {
+			tags = append(tags, blockTag(day))
+			day += daysPerBlock
+		} else {
+			tags = append(tags, dayTag(day))
+			day++
+		}
+	}
+	return tags
+}

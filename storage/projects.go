@@ -1,0 +1,62 @@
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"minectl/internal/record"
+)
+
+// Projects lists the projects that have events, most recently active first.
+func (s *Store) Projects(ctx context.Context) ([]record.Project, error) {
+	return all(ctx, s.read, scanProject, `
+		SELECT p.path, group_concat(DISTINCT s.agent), sum(s.parent = ''), sum(s.turns), max(s.ended),
+			p.revision, p.revision <> p.mined_revision
+		FROM projects p JOIN sessions s ON s.project = p.id AND s.events > 0
+		GROUP BY p.id ORDER BY max(s.ended) DESC, p.path`)
+}
+
+func scanProject(rows *sql.Rows) (record.Project, error) {
+	var p record.Project
+	var agents string
+	var last int64
+	err := rows.Scan(&p.Path, &agents, &p.Sessions, &p.Turns, &last, &p.Revision, &p.Stale)
+	p.Last = fromMillis(last)
+	used := strings.Split(agents, ",")
+	p.Agents = slices.DeleteFunc(record.Agents(), func(a record.Agent) bool { return !slices.Contains(used, string(a)) })
+	return p, err
+}
+
+// MarkMined records that the project was mined as it stood at revision, and which of its turns are corrections.
+func (s *Store) MarkMined(ctx context.Context, project string, revision int64, corrections []record.Ref) error {
+	keys := make([]int64, len(corrections))
+	for i, ref := range corrections {
+		keys[i] = refKey(ref)
+	}
+	return s.update(ctx, func(tx *sql.Tx) error {
+		return execAll(ctx, tx, []string{
+			`UPDATE projects SET mined_revision = ?2 WHERE path = ?1`,
+			`DELETE FROM corrections WHERE project = (SELECT id FROM projects WHERE path = ?1)`,
+			`INSERT OR REPLACE INTO corrections SELECT value, p.id FROM json_each(?3), projects p WHERE p.path = ?1`,
+		}, project, revision, numbers(keys))
+	})
+}
+
+// MarkStale makes the project due for mining although its events have not changed.
+func (s *Store) MarkStale(ctx context.Context, project string) error {
+	_, err := s.write.ExecContext(ctx, `UPDATE projects SET revision = revision + 1 WHERE path = ?`, project)
+	return explain(err)
+}
+
+// Positions says how far each source file has been read, by path.
+func (s *Store) Positions(ctx context.Context) (map[string]record.Position, error) {
+	positions := map[string]record.Position{}
+	err := each(ctx, s.read, func(rows *sql.Rows) error {
+		position, err := scanJSON[record.Position](rows)
+		positions[position.Path] = position
+		return err
+	}, `SELECT position FROM files WHERE position IS NOT NULL`)
+	return positions, err
+}

@@ -1,0 +1,251 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"minectl/internal/fulltext"
+	"minectl/internal/record"
+	"minectl/storage/internal/index"
+)
+
+// Search opens the index for one query. It returns [ErrIndexBusy] while a
+// [Writer] has it, and [ErrIndexStale] when a Writer must mend it first.
+func (s *Store) Search(ctx context.Context, q record.Query) ([]record.Hit, error) {
+	search, err := s.newSearch(ctx, q)
+	if err != nil || search == nil {
+		return nil, err
+	}
+	x, err := s.openIndex(ctx)
+	if err != nil {
+		return nil, err
+	}
+	hits, err := search.run(ctx, x)
+	return hits, errors.Join(err, x.Close())
+}
+
+// Search answers from everything committed so far, mending the index first if need be.
+func (w *Writer) Search(ctx context.Context, q record.Query) ([]record.Hit, error) {
+	hits, err := w.search(ctx, q)
+	if !errors.Is(err, ErrIndexStale) {
+		return hits, err
+	}
+	if err := w.dropIndex(); err != nil {
+		return nil, err
+	}
+	return w.search(ctx, q)
+}
+
+func (w *Writer) search(ctx context.Context, q record.Query) ([]record.Hit, error) {
+	search, err := w.store.newSearch(ctx, q)
+	if err != nil || search == nil {
+		return nil, err
+	}
+	_, target, err := w.store.indexTarget(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.indexing.Lock()
+	defer w.indexing.Unlock()
+	for done := false; !done; {
+		if done, err = w.indexBatch(ctx, target); err != nil {
+			return nil, err
+		}
+	}
+	return search.run(ctx, w.index)
+}
+
+// A hit's score is the product of these weights, its relevance and its recency, the last two from ½ to 1.
+var roleWeights = []struct {
+	role   record.Role
+	weight float64
+}{{record.RoleHuman, 1}, {record.RoleAgent, 0.4}, {record.RoleTool, 0.25}}
+
+const (
+	graduatedWeight = 0.45
+	halfLife        = 30 * 24 * time.Hour
+)
+
+type search struct {
+	db     querier
+	query  *fulltext.Query
+	filter record.Filter
+	limit  int
+	scope  index.Request
+	// oldest and newest bound the activity that the filter lets through. Age counts from newest.
+	oldest, newest time.Time
+}
+
+// newSearch returns nil when nothing can match.
+func (s *Store) newSearch(ctx context.Context, q record.Query) (*search, error) {
+	query, err := fulltext.Parse(q.Text)
+	if err != nil || query.Empty() {
+		return nil, err
+	}
+	f := q.Filter
+	var oldest, newest, project, session sql.NullInt64
+	c := matching(f, "s.started", "s.ended")
+	c.add("s.events > 0")
+	err = s.read.QueryRowContext(ctx, `SELECT min(s.started), max(s.ended), min(p.id), min(s.id)
+		FROM sessions s JOIN projects p ON p.id = s.project`+c.where(), c.args...).Scan(&oldest, &newest, &project, &session)
+	if err != nil || !newest.Valid {
+		return nil, explain(err)
+	}
+	search := &search{
+		db: s.read, query: query, filter: f, limit: cmp.Or(max(f.Limit, 0), math.MaxInt32),
+		scope:  index.Request{Needs: query.Needs(), Agent: f.Agent},
+		oldest: time.UnixMilli(max(oldest.Int64, millis(f.Since))), newest: time.UnixMilli(newest.Int64),
+	}
+	if f.Project != "" {
+		search.scope.Project = project.Int64
+	}
+	if f.Session != "" {
+		search.scope.Session = session.Int64
+	}
+	if !f.Until.IsZero() && f.Until.Before(search.newest) {
+		search.newest = f.Until
+	}
+	if search.newest.Before(search.oldest) {
+		return nil, nil
+	}
+	if !f.Since.IsZero() || !f.Until.IsZero() {
+		search.scope.From, search.scope.To = search.oldest, search.newest
+	}
+	return search, nil
+}
+
+func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) {
+	var hits []record.Hit
+	for _, tier := range roleWeights {
+		if s.filter.Role != "" && s.filter.Role != tier.role {
+			continue
+		}
+		if len(hits) == s.limit && hits[len(hits)-1].Score >= tier.weight {
+			break
+		}
+		find := s.fromIndex
+		if len(s.scope.Needs) == 0 {
+			find = s.fromEveryEvent
+		}
+		found, err := find(ctx, x, tier.role, tier.weight)
+		if err != nil {
+			return nil, err
+		}
+		hits = append(hits, found...)
+		sortHits(hits)
+		hits = hits[:min(len(hits), s.limit)]
+	}
+	return hits, nil
+}
+
+// fromIndex asks for more candidates until enough of them are confirmed.
+func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
+	request := s.scope
+	request.Role = role
+	for request.Size = min(3*s.limit+20, 5000); ; request.Size *= 8 {
+		scores, more, err := x.Candidates(ctx, request)
+		if err != nil || len(scores) == 0 {
+			return nil, err
+		}
+		if more {
+			if err := s.addRecent(ctx, x, request, scores); err != nil {
+				return nil, err
+			}
+		}
+		hits, err := s.confirm(ctx, scores, weight)
+		if err != nil || !more || len(hits) == s.limit {
+			return hits, err
+		}
+	}
+}
+
+// addRecent adds the best of the last month, which a common word's older hits would crowd out.
+func (s *search) addRecent(ctx context.Context, x *index.Index, request index.Request, scores map[int64]float64) error {
+	request.From, request.To = s.newest.Add(-halfLife), s.newest
+	if !request.From.After(s.oldest) {
+		return nil
+	}
+	recent, _, err := x.Candidates(ctx, request)
+	if err != nil || len(recent) == 0 {
+		return err
+	}
+	// Scores of different queries have different scales. These are no better than the worst already held.
+	scale := slices.Min(slices.Collect(maps.Values(scores))) / slices.Max(slices.Collect(maps.Values(recent)))
+	for id, score := range recent {
+		if _, held := scores[id]; !held {
+			scores[id] = score * scale
+		}
+	}
+	return nil
+}
+
+// confirm ranks candidates, and keeps the best whose text really matches.
+func (s *search) confirm(ctx context.Context, scores map[int64]float64, weight float64) ([]record.Hit, error) {
+	best := slices.Max(slices.Collect(maps.Values(scores)))
+	c := matching(s.filter, "e.time", "e.time")
+	c.add("e.id IN (SELECT value FROM json_each(?))", numbers(slices.Collect(maps.Keys(scores))))
+	candidates, err := all(ctx, s.db, func(rows *sql.Rows) (record.Hit, error) {
+		id, event, err := scanNumberedEvent(rows)
+		return s.rank(event, weight*(1+math.Sqrt(scores[id]/best))/2), err
+	}, selectEvents+c.where(), c.args...)
+	sortHits(candidates)
+	var hits []record.Hit
+	for _, hit := range candidates {
+		if len(hits) < s.limit && s.matches(&hit) {
+			hits = append(hits, hit)
+		}
+	}
+	return hits, err
+}
+
+// fromEveryEvent serves a query that has no word to look up, such as "&&", from the latest stored backwards.
+func (s *search) fromEveryEvent(ctx context.Context, _ *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
+	enough := errors.New("enough hits")
+	var hits []record.Hit
+	c := matching(s.filter, "e.time", "e.time")
+	for _, literal := range s.query.Literals() {
+		c.add("instr(e.text, ?)", literal)
+	}
+	err := each(ctx, s.db, func(rows *sql.Rows) error {
+		event, err := scanEvent(rows)
+		if hit := s.rank(event, weight); err == nil && event.Kind.Role() == role && s.matches(&hit) {
+			if hits = append(hits, hit); len(hits) == s.limit {
+				return enough
+			}
+		}
+		return err
+	}, selectEvents+c.where()+`ORDER BY e.id DESC`, c.args...)
+	if errors.Is(err, enough) {
+		err = nil
+	}
+	return hits, err
+}
+
+func (s *search) rank(event record.Event, score float64) record.Hit {
+	age := max(s.newest.Sub(event.Time), 0)
+	score *= (1 + math.Exp2(-float64(age)/float64(halfLife))) / 2
+	if event.Graduated != "" {
+		score *= graduatedWeight
+	}
+	return record.Hit{Event: event, Score: score}
+}
+
+func (s *search) matches(hit *record.Hit) bool {
+	spans, ok := s.query.Match(hit.Event.Text)
+	if ok {
+		hit.Snippet, hit.Matches = fulltext.Snippet(hit.Event.Text, spans)
+	}
+	return ok
+}
+
+func sortHits(hits []record.Hit) {
+	slices.SortFunc(hits, func(a, b record.Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Event.Time.Compare(a.Event.Time), cmp.Compare(a.Event.Ref, b.Event.Ref))
+	})
+}
