@@ -153,4 +153,3 @@ func forgetSessions(ctx context.Context, tx *sql.Tx, what record.Forgetting) (re
 	}
 	return count, buryScope(ctx, tx, "project", what.Project, millis(time.Now()))
 }
-

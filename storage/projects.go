@@ -60,3 +60,10 @@ func (s *Store) Positions(ctx context.Context) (map[string]record.Position, erro
 	}, `SELECT position FROM files WHERE position IS NOT NULL`)
 	return positions, err
 }
+
+// ProjectPaths names every project that has events or proposals. It is far cheaper than [Store.Projects].
+func (s *Store) ProjectPaths(ctx context.Context) ([]string, error) {
+	return all(ctx, s.read, scanValue[string], `
+		SELECT path FROM projects p WHERE EXISTS (SELECT 1 FROM sessions WHERE project = p.id AND events > 0)
+		UNION SELECT project FROM proposals WHERE project <> ''`)
+}
