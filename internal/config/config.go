@@ -59,6 +59,8 @@ type Refine struct {
 	APIKeyEnv string   `toml:"api_key_env"`
 	MaxTokens int      `toml:"max_tokens"` // for one run
 	Timeout   Duration `toml:"timeout"`    // for one call
+	// RequestTokens is the most that one request holds; 0 leaves it to the back end.
+	RequestTokens int `toml:"request_tokens"`
 }
 
 // Embeddings names the downloaded sentence model to use.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
@@ -71,8 +72,7 @@ func (c Config) validate() error {
 		need(value >= least, key, fmt.Sprintf("at least %d, not %d", least, value))
 	}
 	schedule := func(key, spec string) {
-		_, err := cron.ParseStandard(spec)
-		need(spec == "" || err == nil, key, fmt.Sprintf("a cron expression such as \"0 9 * * 1\", not %q", spec))
+		need(spec == "" || everRuns(spec), key, fmt.Sprintf("a cron expression such as \"0 9 * * 1\", not %q", spec))
 	}
 	for _, source := range c.Sources {
 		need(filepath.IsAbs(source), "sources", fmt.Sprintf("absolute paths, not %q", source))
@@ -90,6 +90,7 @@ func (c Config) validate() error {
 	atLeast("mining.global_projects", c.Mining.GlobalProjects, 2)
 	atLeast("mining.token_budget", c.Mining.TokenBudget, 1)
 	atLeast("refine.max_tokens", c.Refine.MaxTokens, 1)
+	atLeast("refine.request_tokens", c.Refine.RequestTokens, 0)
 	atLeast("hooks.max_denials", c.Hooks.MaxDenials, 1)
 	atLeast("recall.token_budget", c.Recall.TokenBudget, 0)
 	schedule("schedule.digest", c.Schedule.Digest)
@@ -102,6 +103,15 @@ func (c Config) validate() error {
 	need(slices.Contains([]string{"enforce", "warn", "observe", "off"}, c.Recall.Gate), "recall.gate", "enforce, warn, observe or off")
 	need(c.Web.Port >= 0 && c.Web.Port <= 65535, "web.port", "between 0 and 65535")
 	return errors.Join(problems...)
+}
+
+func everRuns(spec string) bool {
+	// The parser panics on a time zone that no fields follow.
+	if strings.Contains(spec, "TZ=") && !strings.Contains(spec, " ") {
+		return false
+	}
+	schedule, err := cron.ParseStandard(spec)
+	return err == nil && !schedule.Next(time.Now()).IsZero()
 }
 
 // Excludes reports whether a folder is, or lies within, an excluded project.

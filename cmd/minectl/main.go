@@ -1,0 +1,12 @@
+// Command minectl finds what you keep telling your coding agent, and writes it down.
+package main
+
+import (
+	"os"
+
+	"minectl/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

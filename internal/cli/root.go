@@ -1,0 +1,117 @@
+// Package cli is the minectl command line. Each command has one file, which
+// parses its flags, calls a use case and prints the result.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"minectl/internal/app"
+	"minectl/internal/plain"
+)
+
+// The groups of `minectl --help`.
+const (
+	groupLearn = "learn"
+	groupQuery = "query"
+	groupRun   = "run"
+	groupCare  = "care"
+)
+
+var commands []func(*env) *cobra.Command
+
+func register(build func(*env) *cobra.Command) { commands = append(commands, build) }
+
+// overview is what a bare `minectl` does.
+var overview = func(cmd *cobra.Command, _ *env) error { return cmd.Help() }
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second one ends the process the usual way.
+	context.AfterFunc(ctx, stop)
+
+	e := newEnv()
+	root := newRootCommand(e)
+	root.SetArgs(separateQuery(root, os.Args[1:]))
+	cmd, err := root.ExecuteContextC(ctx)
+	return e.report(cmd, errors.Join(err, e.close()))
+}
+
+func newRootCommand(e *env) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "minectl",
+		Short: "Find what you keep telling your coding agent, and write it down",
+		Long: `minectl reads your coding agents' transcripts, counts what you keep repeating, and
+drafts the instruction, hook, skill or decision record that ends it. Nothing
+leaves your machine, and no file changes, without your word.
+
+Start with "minectl scan", or with "minectl demo" if you have no history yet.
+
+Exit status: 0 for success, an empty result included; 1 for failure; 2 for usage.`,
+		Version:       app.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return overview(cmd, e) },
+	}
+	root.AddGroup(
+		&cobra.Group{ID: groupLearn, Title: "Learn from your history:"},
+		&cobra.Group{ID: groupQuery, Title: "Look into the past:"},
+		&cobra.Group{ID: groupRun, Title: "Keep it running:"},
+		&cobra.Group{ID: groupCare, Title: "Care for the store:"},
+	)
+	for _, build := range commands {
+		root.AddCommand(build(e))
+	}
+	noteWhenRun(root, e)
+	return root
+}
+
+// noteWhenRun tells cobra's own errors, which all come before a command runs, from the command's.
+// It also makes an unknown subcommand an error, where cobra would print help and succeed.
+func noteWhenRun(cmd *cobra.Command, e *env) {
+	run := cmd.RunE
+	if run == nil {
+		cmd.Args = cobra.NoArgs
+		run = func(cmd *cobra.Command, _ []string) error { return usagef("%s needs a subcommand", cmd.Name()) }
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		e.ran = true
+		return run(cmd, args)
+	}
+	for _, child := range cmd.Commands() {
+		noteWhenRun(child, e)
+	}
+}
+
+// usageError is a mistake in the command line, as opposed to a failure.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported fails a command that has already said why, such as a check with hits.
+var errReported = errors.New("already reported")
+
+// report is the one place where errors become exit codes.
+func (e *env) report(cmd *cobra.Command, err error) int {
+	switch _, misused := errors.AsType[usageError](err); {
+	case err == nil:
+		return 0
+	case misused || !e.ran:
+		e.warnf("minectl: %s\nSee `%s --help`.", plain.Text(err.Error()), cmd.CommandPath())
+		return 2
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		e.warnf("minectl: interrupted")
+	default:
+		e.warnf("minectl: %s", plain.Text(err.Error()))
+	}
+	return 1
+}
