@@ -42,6 +42,7 @@ func (c client) askCodex(ctx context.Context, req Request) (Answer, error) {
 		args := slices.Concat([]string{
 			"exec", "--json", "--ephemeral", "--skip-git-repo-check", "-s", "read-only",
 			"--disable", "hooks", "--disable", "shell_tool", "--disable", "apps", "--disable", "plugins",
+			"-c", "features.view_image=false", "-c", "features.memories=false",
 			"-c", "agents.enabled=false", "-c", "project_doc_max_bytes=0", "-c", "notify=[]", "-c", `web_search="disabled"`,
 			"-c", "model_instructions_file=" + strconv.Quote(system), "--output-schema", schema,
 		}, withoutMCPServers())
