@@ -1,0 +1,160 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"minectl/internal/agents"
+	"minectl/internal/record"
+	"minectl/internal/words"
+)
+
+const (
+	// A longer turn is mostly pasted text, which is not the person's word.
+	maxTurnBytes = 1500
+	// Two active months: this many different weeks with a session.
+	idleWeeks = 9
+)
+
+// History is what an audit needs of the transcripts. The zero value is ready.
+type History struct {
+	// Patterns are the project's mined patterns that the person has not turned down, best first.
+	Patterns []record.Pattern
+
+	parser words.Parser
+	said   []saying
+	agents map[record.Agent]bool
+	active map[record.Agent][]time.Time // when each session started
+	used   map[string]time.Time         // when each skill or note was last used, by name
+}
+
+// saying is one sentence that the person typed.
+type saying struct {
+	claim
+	evidence record.Evidence
+}
+
+// Add takes in one transcript, and keeps little of it.
+func (h *History) Add(transcript record.Transcript) {
+	if h.used == nil {
+		h.used, h.active, h.agents = map[string]time.Time{}, map[record.Agent][]time.Time{}, map[record.Agent]bool{}
+	}
+	session := transcript.Session
+	h.agents[session.Agent] = true
+	// A session recovered from a prompt history shows no tool use, so its silence proves nothing.
+	if slices.ContainsFunc(transcript.Events, func(e record.Event) bool { return e.Call != nil }) {
+		h.active[session.Agent] = append(h.active[session.Agent], session.Started)
+	}
+	for _, event := range transcript.Events {
+		h.noteUses(event)
+		if !event.Kind.IsTurn() || len(event.Text) > maxTurnBytes || strings.Contains(event.Text, "```") {
+			continue
+		}
+		for _, sentence := range words.Sentences(event.Text) {
+			if strings.HasSuffix(sentence, "?") || mentions(sentence, standingWords+"|"+becauseWords) {
+				sentence = strings.Clone(sentence)
+				h.said = append(h.said, saying{claimOf(&h.parser, sentence), event.Cite(sentence)})
+			}
+		}
+	}
+}
+
+func (h *History) noteUses(event record.Event) {
+	use := func(name string) {
+		if event.Time.After(h.used[name]) {
+			h.used[strings.Clone(name)] = event.Time
+		}
+	}
+	if event.Call != nil && event.Call.Action == record.ActionSkill {
+		use(event.Text[strings.LastIndex(event.Text, ":")+1:])
+	}
+	if event.Kind == record.KindResult || event.Kind == record.KindReply {
+		return
+	}
+	for field := range strings.FieldsSeq(event.Text) {
+		field = strings.Trim(field, "\"'`();,")
+		if _, rest, ok := strings.Cut(field, "skills/"); ok {
+			name, _, _ := strings.Cut(rest, "/")
+			use(name)
+		} else if path.Ext(field) == ".md" {
+			use(path.Base(field))
+		} else if event.Kind.Role() == record.RoleHuman && strings.IndexAny(field, "/$") == 0 {
+			use(field[1:])
+		}
+	}
+}
+
+func (a *auditor) checkHistory(ctx context.Context) {
+	if a.History == nil {
+		return
+	}
+	for _, s := range a.statements() {
+		if s.rule && s.doc.role == always && s.standsAlone() && !a.checkReversed(ctx, s) {
+			a.checkReason(s)
+		}
+	}
+	for _, doc := range a.docs {
+		if doc.role == skill || doc.role == memory && !doc.isIndex() {
+			a.checkUnused(ctx, doc)
+		}
+	}
+	if a.Root != "" {
+		a.checkContext()
+		a.checkQuestions()
+	}
+}
+
+func (a *auditor) checkUnused(ctx context.Context, doc *document) {
+	what, name := "note", path.Base(doc.name)
+	if doc.role == skill {
+		what, name = "skill", path.Base(doc.dir())
+	}
+	// What minectl wrote is measured by effects. An indexed note works through its line in the index, unread.
+	if strings.Contains(doc.text, "<!-- minectl:") || doc.role == memory && a.named(path.Join(doc.dir(), memoryIndex)) != nil && doc.field("type") != "project" {
+		return
+	}
+	since := slices.MaxFunc([]time.Time{a.History.used[name], a.History.used[doc.field("name")]}, time.Time.Compare)
+	if a.activeWeeks(doc, since) < idleWeeks {
+		return
+	}
+	for line := range doc.lines {
+		if written := a.tree.written(ctx, doc, line); written.After(since) {
+			since = written
+		}
+	}
+	if weeks := a.activeWeeks(doc, since); weeks >= idleWeeks {
+		a.report(issue{
+			kind: Unused, doc: doc, message: fmt.Sprintf("the %s was not used in your last %d active weeks", what, weeks),
+			fix: fmt.Sprintf("Archive the %s %s, unless somebody else uses it", what, name), edits: a.archive(doc),
+		})
+	}
+}
+
+// activeWeeks counts the weeks since then in which an agent that could have used the document worked.
+func (a *auditor) activeWeeks(doc *document, since time.Time) int {
+	weeks := map[int64]bool{}
+	for agent, starts := range a.History.active {
+		for _, start := range starts {
+			if start.After(since) && a.offeredTo(agent, doc) {
+				weeks[start.Unix()/int64(7*24*time.Hour/time.Second)] = true
+			}
+		}
+	}
+	return len(weeks)
+}
+
+func (a *auditor) offeredTo(agent record.Agent, doc *document) bool {
+	if doc.role == memory {
+		// The user's history spans projects, so it cannot say how active the one with this memory was.
+		return agent == record.ClaudeCode && (a.Root != "" || path.Base(doc.dir()) == "memories")
+	}
+	dirs := agents.SkillDirs(agent)
+	if a.Root == "" {
+		dirs = agents.UserSkillDirs(agent, a.Home)
+	}
+	return slices.ContainsFunc(dirs, func(dir string) bool { return a.named(path.Join(dir, path.Base(doc.dir()), skillFile)) == doc })
+}

@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"minectl/internal/agents"
+	"minectl/internal/plain"
+	"minectl/internal/record"
+)
+
+// claudeDescriptionChars is where Claude Code cuts a skill's description.
+const claudeDescriptionChars = 1536
+
+func (a *auditor) checkLoading(context.Context) {
+	a.checkSwitchedOff()
+	for _, doc := range a.docs {
+		switch {
+		case doc.role == skill:
+			a.checkSkillHeader(doc)
+		case doc.isIndex():
+			a.checkIndexSize(doc)
+		case a.Root != "" && (doc.loadedBy(record.Codex) || strings.HasSuffix(doc.name, "/"+agents.AgentsFile)):
+			a.checkCodexSize(doc)
+		}
+	}
+}
+
+func (a *auditor) checkSwitchedOff() {
+	shared := a.named(agents.AgentsFile)
+	if a.Root == "" || shared == nil || shared.loadedBy(record.ClaudeCode) || len(shared.blocks) == 0 {
+		return
+	}
+	own := cmp.Or(a.named(agents.ClaudeFile), a.named(".claude/"+agents.ClaudeFile), a.named(agents.ClaudeLocalFile))
+	// Where AGENTS.md only sends other agents to CLAUDE.md, nothing is lost.
+	if own == nil || a.copies[own] != nil || strings.Contains(shared.text, agents.ClaudeFile) && len(shared.text) < len(own.text)/2 {
+		return
+	}
+	if repeated, total := own.overlap(shared); repeated*2 > total {
+		return // a copy that has drifted: importing would say most things twice
+	}
+	found := issue{
+		kind: NotLoaded, doc: own, subject: agents.AgentsFile,
+		message: fmt.Sprintf("switches %s off for Claude Code, which loads it only when it is imported", shared.name),
+		fix:     fmt.Sprintf("Import %s in %s", shared.name, own.name),
+		edits:   []record.Edit{own.appendix("@" + relative(own.name, agents.AgentsFile) + "\n")},
+	}
+	a.report(found)
+}
+
+// cutAt is the first line that does not fit into so many bytes, or the number of lines.
+func (d *document) cutAt(limit int) int {
+	if len(d.text) <= limit {
+		return len(d.lines)
+	}
+	return strings.Count(d.text[:max(limit, 0)], "\n")
+}
+
+func (a *auditor) checkCodexSize(doc *document) {
+	room := agents.CodexProjectBytes
+	for dir := doc.dir(); dir != "." && !doc.loadedBy(record.Codex); {
+		dir = path.Dir(dir)
+		if above := cmp.Or(a.named(path.Join(dir, agents.OverrideFile)), a.named(path.Join(dir, agents.AgentsFile))); above != nil {
+			room -= len(above.text)
+		}
+	}
+	// With no room at all, the file above has been reported.
+	if cut := doc.cutAt(room); cut < len(doc.lines) && room > 0 {
+		a.reportOverflow(doc, cut, doc.cutAt(room-pointerRoom), path.Join(doc.dir(), "docs", "agents-continued.md"),
+			fmt.Sprintf("Codex loads %d bytes of instructions", agents.CodexProjectBytes))
+	}
+}
+
+func (a *auditor) checkIndexSize(doc *document) {
+	if cut := min(doc.cutAt(agents.MemoryIndexBytes), agents.MemoryIndexLines); cut < len(doc.lines) {
+		a.reportOverflow(doc, cut, min(doc.cutAt(agents.MemoryIndexBytes-pointerRoom), agents.MemoryIndexLines-3), path.Join(doc.dir(), "memory-continued.md"),
+			fmt.Sprintf("Claude Code loads %d lines or %d bytes of %s", agents.MemoryIndexLines, agents.MemoryIndexBytes, memoryIndex))
+	}
+}
+
+// pointerRoom is kept free for the line that says where the rest went.
+const pointerRoom = 600
+
+// reportOverflow moves what is cut off to a page of its own, from the last heading or entry that fits.
+func (a *auditor) reportOverflow(doc *document, cut, fits int, page, limit string) {
+	from := 0
+	for _, kinds := range [][]blockKind{{heading}, {heading, item, paragraph}} {
+		for _, b := range doc.blocks {
+			if b.first <= fits && slices.Contains(kinds, b.kind) && (b.kind == heading || b.level <= 1) {
+				from = b.first
+			}
+		}
+		if from > fits*3/4 {
+			break
+		}
+	}
+	var topics []string
+	for _, b := range doc.blocks {
+		if b.kind == heading && b.first >= from && b.level <= 2 {
+			topics = append(topics, titleOf(b))
+		}
+	}
+	pointer := fmt.Sprintf("More in [%s](%s)", path.Base(page), relative(doc.name, page))
+	if len(topics) > 0 {
+		pointer += ": " + plain.Head(plain.Clip(strings.Join(topics, ", "), 300), 400)
+	}
+	found := issue{
+		kind: NotLoaded, doc: doc, line: cut, subject: "size",
+		message: fmt.Sprintf("%s, so the last %s never reach it", limit, plain.Count(len(doc.lines)-cut, "line")),
+		fix:     fmt.Sprintf("Move the end of %s to %s and point to it", doc.name, page),
+	}
+	if from > 0 {
+		found.edits = a.move(doc, from, len(doc.lines), page, "", pointer+".\n")
+	}
+	a.report(found)
+}
+
+func (a *auditor) checkSkillHeader(doc *document) {
+	name := path.Base(doc.dir())
+	if doc.header == "" && len(doc.blocks) > 0 && !strings.Contains(doc.name, ".claude/") {
+		a.report(issue{
+			kind: NotLoaded, doc: doc, subject: "front matter",
+			message: "has no front matter, and Codex skips a skill without it",
+			fix:     "Give the skill " + name + " a name and a description",
+			edits:   []record.Edit{doc.replace(0, 1, skillHeader(name, titleOf(doc.blocks[0]))+doc.lines[0])},
+		})
+	}
+	var header struct{ Description string }
+	if yaml.Unmarshal([]byte(doc.header), &header) != nil {
+		header.Description = doc.field("description")
+	}
+	if length := utf8.RuneCountInString(header.Description); length > claudeDescriptionChars {
+		a.report(issue{
+			kind: NotLoaded, doc: doc, line: 1, subject: "description",
+			message: fmt.Sprintf("the description has %d characters, and Claude Code cuts it near 1,500", length),
+			fix:     fmt.Sprintf("Shorten the description of the skill %s to %d characters", name, agents.SkillDescriptionChars),
+		})
+	}
+}
+
+func skillHeader(name, description string) string {
+	// Go's quoting of one clean line is valid YAML.
+	return fmt.Sprintf("---\nname: %q\ndescription: %q\n---\n\n", name, plain.Clip(description, 200))
+}

@@ -1,0 +1,106 @@
+package audit
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"minectl/internal/plain"
+)
+
+// A list, in this package, is a string of alternatives with | between them.
+
+func isOneOf(word, list string) bool {
+	for option := range strings.SplitSeq(list, "|") {
+		if word == option {
+			return true
+		}
+	}
+	return false
+}
+
+// mentions reports whether the text, outside its code and paths, has one of the list's words or phrases.
+// One that ends in * matches any ending.
+func mentions(text, list string) bool {
+	said := " " + strings.Join(proseWords(text), " ") + " "
+	for phrase := range strings.SplitSeq(list, "|") {
+		phrase, open := strings.CutSuffix(phrase, "*")
+		if !open {
+			phrase += " "
+		}
+		if strings.Contains(said, " "+phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+func proseWords(text string) []string {
+	var found []string
+	for i, part := range strings.Split(strings.ToLower(text), "`") {
+		if i%2 == 1 {
+			continue
+		}
+		for field := range strings.FieldsSeq(part) {
+			if !strings.Contains(field, "/") || !strings.Contains(field, ".") {
+				found = append(found, lettersOf(strings.NewReplacer("'", "", "’", "").Replace(field))...)
+			}
+		}
+	}
+	return found
+}
+
+func lettersOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// spans lists the text's code spans.
+func spans(text string) []string {
+	var found []string
+	parts := strings.Split(text, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		if span := strings.TrimSpace(parts[i]); span != "" {
+			found = append(found, span)
+		}
+	}
+	return found
+}
+
+const (
+	commandVerbs = "use|run|add|keep|write|put|prefer|avoid|make|create|update|check|follow|commit|push|test|ask|read|name|import|" +
+		"include|return|call|set|ensure|verify|install|build|bump|tag|open|edit|delete|remove|copy|start|stop|wait|merge|" +
+		"deploy|publish|register|define|implement|generate|apply|pull|review|document|format|indent|squash|rebase|sign|wrap|log|do"
+	ruleWords = "always|never|must|dont|do not|should|shouldnt|avoid|prefer|forbidden"
+)
+
+// commands reports whether the text opens with an imperative, perhaps after a label.
+func commands(text string) bool {
+	opens := func(text string) bool {
+		said := lettersOf(strings.ToLower(text))
+		return len(said) > 1 && isOneOf(said[0], commandVerbs) && !strings.HasPrefix(text, "`")
+	}
+	if label, rest, ok := strings.Cut(text, ":"); ok && len(strings.Fields(label)) == 1 {
+		return opens(strings.TrimLeft(rest, "* "))
+	}
+	return opens(text)
+}
+
+func isRule(text string) bool { return commands(text) || mentions(text, ruleWords) }
+
+// quoted shows a piece of a document in a message.
+func quoted(text string) string {
+	return "“" + plain.Clip(strings.ReplaceAll(text, "**", ""), 70) + "”"
+}
+
+func place(doc *document, line int) string { return doc.name + ":" + strconv.Itoa(line+1) }
+
+// titleOf is a heading's words without numbering, emphasis or emoji.
+func titleOf(h *block) string {
+	title := strings.NewReplacer("*", "", "`", "").Replace(h.text)
+	return plain.Line(strings.TrimLeftFunc(title, func(r rune) bool { return !unicode.IsLetter(r) }))
+}
+
+func slugOf(title string) string {
+	said := lettersOf(strings.ToLower(title))
+	return strings.Trim(plain.Head(strings.Join(said[:min(len(said), 6)], "-"), 60), "-")
+}

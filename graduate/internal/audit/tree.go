@@ -1,0 +1,195 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	commitsRead = "20000"
+	// Outside git nothing says which folders matter, so the walk gives up here.
+	maxWalked = 50_000
+)
+
+// tree is what a checkout holds, and what git remembers that it held. Without git it is the first alone.
+type tree struct {
+	root    string
+	git     bool
+	files   []string            // sorted
+	byName  map[string][]string // files and folders, by their last element
+	deleted map[string]string   // the latest commit that took a file or folder away; read when first needed
+	blames  map[string][]time.Time
+}
+
+func readTree(ctx context.Context, root string) *tree {
+	t := &tree{root: root, byName: map[string][]string{}, blames: map[string][]time.Time{}}
+	if root == "" {
+		return t
+	}
+	listed, ok := t.run(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if t.git = ok; ok {
+		removed, _ := t.run(ctx, "", "ls-files", "-z", "--deleted")
+		gone := map[string]bool{}
+		for _, name := range fields(removed) {
+			gone[name] = true
+		}
+		t.files = slices.DeleteFunc(fields(listed), func(name string) bool { return gone[name] })
+	} else {
+		t.walk()
+	}
+	slices.Sort(t.files)
+	seen := map[string]bool{".": true}
+	for _, name := range t.files {
+		for name = path.Clean(name); !seen[name]; name = path.Dir(name) {
+			seen[name] = true
+			t.byName[path.Base(name)] = append(t.byName[path.Base(name)], name)
+		}
+	}
+	return t
+}
+
+func (t *tree) walk() {
+	// The function returns no error, and an unreadable folder is passed over.
+	_ = fs.WalkDir(os.DirFS(t.root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case len(t.files) == maxWalked:
+			return fs.SkipAll
+		case err != nil || entry.IsDir() && isOneOf(entry.Name(), ".git|node_modules|.venv"):
+			return fs.SkipDir
+		case !entry.IsDir():
+			t.files = append(t.files, name)
+		}
+		return nil
+	})
+}
+
+// run asks git, which must neither start a program that the repo names nor fetch.
+func (t *tree) run(ctx context.Context, stdin string, args ...string) (string, bool) {
+	settings := []string{"-C", t.root, "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
+	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Stdin = strings.NewReader(stdin)
+	out, err := cmd.Output()
+	return string(out), err == nil
+}
+
+func fields(nulSeparated string) []string {
+	return strings.FieldsFunc(nulSeparated, func(r rune) bool { return r == 0 })
+}
+
+func (t *tree) has(name string) bool { return slices.Contains(t.byName[path.Base(name)], name) }
+
+// ending lists the files and folders whose path ends in these elements.
+func (t *tree) ending(tail string) []string {
+	var found []string
+	for _, name := range t.byName[path.Base(tail)] {
+		if strings.HasSuffix("/"+name, "/"+tail) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// below lists the files under a folder, relative to it.
+func (t *tree) below(dir string) []string {
+	var found []string
+	first, _ := slices.BinarySearch(t.files, dir+"/")
+	for _, name := range t.files[first:] {
+		rest, ok := strings.CutPrefix(name, dir+"/")
+		if !ok {
+			break
+		}
+		found = append(found, rest)
+	}
+	return found
+}
+
+// ignores reports whether git ignores the name, as a file or as a folder. byTeam leaves out the person's own ignore files.
+func (t *tree) ignores(ctx context.Context, name string, byTeam bool) bool {
+	if !t.git {
+		return false
+	}
+	out, _ := t.run(ctx, name+"\x00"+name+"/\x00", "check-ignore", "-z", "--stdin", "--verbose")
+	for match := range slices.Chunk(strings.Split(out, "\x00"), 4) {
+		if len(match) == 4 && !strings.HasPrefix(match[2], "!") && (!byTeam || !path.IsAbs(match[0]) && path.Base(match[0]) == ".gitignore") {
+			return true
+		}
+	}
+	return false
+}
+
+// deletion is the commit that took the file or folder away; empty if git never knew it.
+func (t *tree) deletion(ctx context.Context, name string) string {
+	if t.deleted == nil && t.git {
+		t.deleted = map[string]string{}
+		out, _ := t.run(ctx, "", "log", "-z", "-n", commitsRead, "--relative", "--no-renames", "--diff-filter=D", "--name-only", "--format=/%h")
+		commit := ""
+		for _, field := range fields(out) {
+			field = strings.TrimPrefix(field, "\n")
+			if hash, ok := strings.CutPrefix(field, "/"); ok {
+				commit = hash
+				continue
+			}
+			for ; field != "." && t.deleted[field] == ""; field = path.Dir(field) {
+				t.deleted[field] = commit
+			}
+		}
+	}
+	return t.deleted[name]
+}
+
+// successor is where the commit moved the file or folder, if that is still there.
+func (t *tree) successor(ctx context.Context, name, commit string) string {
+	out, _ := t.run(ctx, "", "diff-tree", "-r", "-z", "-M", "--relative", "--diff-filter=R", "--name-status", "--no-commit-id", commit)
+	found := ""
+	for rename := range slices.Chunk(fields(out), 3) {
+		rest, inside := strings.CutPrefix(rename[1]+"/", name+"/")
+		if !inside {
+			continue
+		}
+		to, sameShape := strings.CutSuffix(rename[2]+"/", "/"+rest)
+		if !sameShape || found != "" && found != to {
+			return ""
+		}
+		found = to
+	}
+	if !t.has(found) {
+		return ""
+	}
+	return found
+}
+
+// written is when a line was last changed, by git's word or else the file's.
+func (t *tree) written(ctx context.Context, doc *document, line int) time.Time {
+	times, known := t.blames[doc.name]
+	if !known && t.git {
+		out, _ := t.run(ctx, "", "blame", "--line-porcelain", "--no-textconv", "-w", "--", doc.name)
+		for field := range strings.Lines(out) {
+			if value, ok := strings.CutPrefix(field, "author-time "); ok {
+				seconds, _ := strconv.ParseInt(strings.TrimSpace(value), 10, 64)
+				times = append(times, time.Unix(seconds, 0))
+			}
+		}
+		t.blames[doc.name] = times
+	}
+	var blamed, modified time.Time
+	if line < len(times) {
+		blamed = times[line]
+	}
+	if info, err := os.Stat(doc.path); err == nil {
+		modified = info.ModTime()
+	}
+	// Git dates a line that is not committed yet to now.
+	if blamed.After(modified) {
+		return modified
+	}
+	return cmp.Or(blamed, modified)
+}
