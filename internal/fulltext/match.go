@@ -70,11 +70,15 @@ func (d document) find(c clause) []record.Span {
 		return spans
 	}
 	for at := range d.tokens {
-		if span, ok := d.clauseAt(c, at); ok {
+		if span, ok := d.clauseAt(c, at); ok && containsAll(d.text[span.Start:span.End], c.pairs) {
 			spans = append(spans, span)
 		}
 	}
 	return spans
+}
+
+func containsAll(text string, pieces []string) bool {
+	return !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(text, piece) })
 }
 
 func (d document) clauseAt(c clause, at int) (record.Span, bool) {

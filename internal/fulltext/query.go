@@ -19,9 +19,9 @@ type Query struct {
 // clause is words that must stand together, in order: a phrase, a path, or a single word.
 type clause struct {
 	words   []word
-	prefix  string // what the last word must begin with, in place of matching whole
-	literal string // for a clause that is all punctuation
-	pairs   []string
+	prefix  string   // what the last word must begin with, in place of matching whole
+	literal string   // for a clause that is all punctuation
+	pairs   []string // CJK characters with nothing between them
 }
 
 // Parse reads words, "phrases", -exclusions and prefix*. Anything else is text

@@ -101,10 +101,9 @@ CREATE TABLE digests (
 );
 
 CREATE TABLE vectors (
+    ref    INTEGER PRIMARY KEY,
     model  TEXT NOT NULL,
-    ref    INTEGER NOT NULL,
-    vector BLOB NOT NULL, -- little-endian float32
-    UNIQUE (model, ref)
+    vector BLOB -- in the model's own encoding
 );
 
 CREATE TABLE state (

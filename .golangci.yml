@@ -1,0 +1,110 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        record imports nothing of ours, and does no I/O:
+          files: ["**/internal/record/*.go", "!$test"]
+          deny:
+            - { pkg: minectl, desc: record is the vocabulary }
+            - { pkg: os, desc: record does no I/O }
+            - { pkg: net, desc: record does no I/O }
+        stages and leaves import no use case or front end:
+          list-mode: lax
+          files:
+            - "**/{ingest,storage,patterns,graduate,schedule}/**"
+            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,words}/**"
+            - "**/cmd/minehook/**"
+            - "!$test"
+          deny:
+            - { pkg: minectl/internal/, desc: only record and the leaves may be imported here }
+          allow:
+            - minectl/internal/agents
+            - minectl/internal/check
+            - minectl/internal/config
+            - minectl/internal/embed
+            - minectl/internal/fulltext
+            - minectl/internal/hook
+            - minectl/internal/llm
+            - minectl/internal/plain
+            - minectl/internal/record
+            - minectl/internal/redact
+            - minectl/internal/repo
+            - minectl/internal/shell
+            - minectl/internal/socket
+            - minectl/internal/textfile
+            - minectl/internal/words
+        leaves and minehook import no stage:
+          files:
+            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,words}/**"
+            - "**/cmd/minehook/**"
+            - "!$test"
+          deny:
+            - &ingest { pkg: minectl/ingest, desc: declare the small interface that you need }
+            - &storage { pkg: minectl/storage, desc: declare the small interface that you need }
+            - &patterns { pkg: minectl/patterns, desc: declare the small interface that you need }
+            - &graduate { pkg: minectl/graduate, desc: declare the small interface that you need }
+            - &schedule { pkg: minectl/schedule, desc: declare the small interface that you need }
+        ingest imports no other stage:
+          files: ["**/ingest/**", "!$test"]
+          deny: [*storage, *patterns, *graduate, *schedule]
+        storage imports no other stage:
+          files: ["**/storage/**", "!$test"]
+          deny: [*ingest, *patterns, *graduate, *schedule]
+        patterns imports no other stage:
+          files: ["**/patterns/**", "!$test"]
+          deny: [*ingest, *storage, *graduate, *schedule]
+        graduate imports no other stage:
+          files: ["**/graduate/**", "!$test"]
+          deny: [*ingest, *storage, *patterns, *schedule]
+        schedule imports no other stage:
+          files: ["**/schedule/**", "!$test"]
+          deny: [*ingest, *storage, *patterns, *graduate]
+        minehook starts fast:
+          files: ["**/internal/{hook,hookstate}/**", "**/cmd/minehook/**", "!$test"]
+          deny:
+            - { pkg: minectl/internal/redact, desc: its rules would slow every tool call }
+            - { pkg: minectl/internal/embed, desc: it would slow every tool call }
+            - { pkg: minectl/internal/llm, desc: it would slow every tool call }
+        SQL stays in storage, and in the reader of OpenCode's own database:
+          files: ["$all", "!**/storage/**", "!**/ingest/**", "!$test"]
+          deny:
+            - { pkg: database/sql, desc: add a method to storage }
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocognit:
+      min-complexity: 30
+  exclusions:
+    rules:
+      # A deferred Close is of something read, or follows a Close that was checked.
+      - linters: [errcheck]
+        source: '^\s*defer .*(Close|Remove|RemoveAll|Unlock)\('
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
