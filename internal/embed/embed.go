@@ -35,6 +35,9 @@ const (
 	maxTokens = 64
 )
 
+// Off is the value of embeddings.model that leaves every pulled model unused.
+const Off = "off"
+
 // ErrNoModel means that none was pulled, or that embeddings are turned off.
 var ErrNoModel = errors.New("no sentence model")
 
@@ -50,7 +53,7 @@ type Model struct {
 
 // Find returns the folder of the named model, or with "" of the one pulled last.
 func Find(models, name string) (string, error) {
-	if name == "off" {
+	if name == Off {
 		return "", ErrNoModel
 	}
 	if name != "" {
