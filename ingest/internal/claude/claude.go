@@ -49,12 +49,11 @@ func (d *Decoder) Decode(out *emit.Sink, rec gjson.Result) {
 	l := parse(rec)
 	switch l.kind {
 	case "user":
-		d.release(out, l)
 		l.enter(out)
-		l.user(out)
+		d.user(out, l)
 	case "assistant":
-		d.release(out, l)
 		l.enter(out)
+		d.release(out, l)
 		l.assistant(out)
 	case "attachment":
 		l.enter(out)
@@ -65,8 +64,9 @@ func (d *Decoder) Decode(out *emit.Sink, rec gjson.Result) {
 		d.track(out, l)
 	case "system":
 		l.enter(out)
+		// These commands set the client up, so their arguments are no words to the agent.
 		if strings.HasPrefix(l.content.Str, "<command-") {
-			l.prompt(out, l.key(0), record.KindPrompt, l.content.Str)
+			out.Say(l.key(0), record.KindCommand, emit.Inside(l.content.Str, "command-name"))
 		}
 	default:
 		if l.dir != "" {

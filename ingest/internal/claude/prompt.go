@@ -11,7 +11,7 @@ import (
 	"minectl/internal/repo"
 )
 
-func (l *line) user(out *emit.Sink) {
+func (d *Decoder) user(out *emit.Sink, l *line) {
 	var texts []string
 	blocks := l.message.Get("content").Array()
 	kind := record.KindPrompt
@@ -25,6 +25,7 @@ func (l *line) user(out *emit.Sink) {
 		} else if text := unwrap(emit.Text(block)); isInterrupt(text) {
 			out.Interrupt(l.key(i))
 		} else if text != "" {
+			d.forget(text)
 			texts = append(texts, text)
 		}
 	}
@@ -52,7 +53,11 @@ func (l *line) prompt(out *emit.Sink, key emit.Key, kind record.Kind, text strin
 	case strings.HasPrefix(text, "<bash-input>"):
 		kind, text = record.KindUserShell, emit.Inside(text, "bash-input")
 	}
-	if !l.byPerson() || l.plan || isMachineText(text) {
+	if l.plan || strings.HasPrefix(text, "Implement the following plan:") {
+		out.Plan(key, text)
+		return
+	}
+	if !l.byPerson() || isMachineText(text) {
 		out.Say(key, record.KindInjected, text)
 		return
 	}
@@ -87,9 +92,9 @@ func (l *line) headless() bool {
 // isMachineText knows the client's own messages in versions that do not mark them.
 func isMachineText(text string) bool {
 	return emit.HasPrefix(text,
-		"<task-notification", "<teammate-message", "<agent-notification", "<bash-notification", "<channel ", "<tick>",
+		"<task-notification", "<teammate-message", "<agent-notification", "<bash-notification", "<channel ", "<tick>", `{"task_id":`,
 		"<command-message>", "<user-memory-input>", "<scheduled-task", "<cross-session-message", "<post-tool-use-hook>",
-		"Stop hook feedback:", "SubagentStop hook feedback:", "This session is being continued", "Implement the following plan:",
+		"Stop hook feedback:", "SubagentStop hook feedback:", "This session is being continued", "Operation stopped by hook:",
 		"Caveat: The messages below", "Base directory for this skill:", "Unknown slash command:", "Unknown skill:",
 		"Continue from where you left off.", "Tool loaded.", "[Image: source: ", "[Image: original ")
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"hash/crc32"
 	"slices"
+	"time"
 
 	"minectl/ingest/internal/emit"
 	"minectl/internal/record"
@@ -15,26 +16,33 @@ import (
 type queued struct {
 	At      emit.Location `json:"at"`
 	Sum     uint32        `json:"sum"`
-	Removed bool          `json:"removed,omitempty"`
+	Removed time.Time     `json:"removed,omitzero"`
 }
 
-func sum(text string) uint32 { return crc32.ChecksumIEEE([]byte(unwrap(text))) }
+func (q queued) waiting() bool { return q.Removed.IsZero() }
+
+func sum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
 func (d *Decoder) track(out *emit.Sink, l *line) {
 	const longest = 32
-	text := emit.Text(l.content)
-	waiting := func(q queued) bool { return !q.Removed }
-	next := slices.IndexFunc(d.Queue, func(q queued) bool { return waiting(q) && (text == "" || q.Sum == sum(text)) })
-	switch operation := l.operation.Str; {
-	case operation == "enqueue":
-		d.Queue = append(d.Queue[max(0, len(d.Queue)-longest):], queued{At: out.Record, Sum: sum(text)})
-	case next < 0:
-	case operation == "remove":
-		d.Queue[next].Removed = true
-	case operation == "popAll" && text == "":
-		d.Queue = slices.DeleteFunc(d.Queue, waiting)
-	case operation == "popAll", operation == "dequeue":
-		d.Queue = slices.Delete(d.Queue, next, next+1)
+	text := unwrap(emit.Text(l.content))
+	// Older versions do not say which message an operation took. They take all that wait.
+	meant := func(q queued) bool { return q.waiting() && (text == "" || q.Sum == sum(text)) }
+	switch l.operation.Str {
+	case "enqueue":
+		// Commands always get a record of their own.
+		if text != "" && !isMachineText(text) && !emit.HasPrefix(text, "/", "!") {
+			d.Queue = append(d.Queue[max(0, len(d.Queue)-longest):], queued{At: out.Record, Sum: sum(text)})
+		}
+	case "remove":
+		out.At(l.time)
+		for i := range d.Queue {
+			if meant(d.Queue[i]) {
+				d.Queue[i].Removed = out.Time
+			}
+		}
+	case "popAll":
+		d.Queue = slices.DeleteFunc(d.Queue, meant)
 	}
 }
 
@@ -49,6 +57,7 @@ func (d *Decoder) delivered(out *emit.Sink, l *line) {
 	l.prompt(out, l.key(-1), record.KindQueued, text)
 }
 
+// forget drops a message that has reached the transcript by another record.
 func (d *Decoder) forget(text string) {
 	want := sum(text)
 	if i := slices.IndexFunc(d.Queue, func(q queued) bool { return q.Sum == want }); i >= 0 {
@@ -56,30 +65,21 @@ func (d *Decoder) forget(text string) {
 	}
 }
 
-// release adds the removed messages that no other record has carried by the time the agent speaks again.
-func (d *Decoder) release(out *emit.Sink, next *line) {
-	if len(d.Queue) == 0 || next.sidechain {
-		return
-	}
-	if next.kind == "user" {
-		if text := emit.Text(next.message.Get("content")); text != "" {
-			d.forget(text)
-		}
-		return
-	}
-	next.enter(out)
-	at := out.Record
+// release adds the removed messages that no record has carried by the time the
+// agent replies to them. A reply that was under way may be written after the removal.
+func (d *Decoder) release(out *emit.Sink, reply *line) {
+	at, now := out.Record, out.Time
 	d.Queue = slices.DeleteFunc(d.Queue, func(q queued) bool {
-		if !q.Removed {
+		if q.waiting() || reply.sidechain || !now.After(q.Removed) {
 			return false
 		}
 		l := parse(out.Reread(q.At))
-		if text := unwrap(emit.Text(l.content)); text != "" && sum(text) == q.Sum {
-			l.entrypoint, l.dir, out.Record = next.entrypoint, next.dir, q.At
+		if text := unwrap(emit.Text(l.content)); sum(text) == q.Sum {
+			l.entrypoint, l.dir, out.Record = reply.entrypoint, reply.dir, q.At
 			out.At(l.time)
 			l.prompt(out, l.key(-1), record.KindQueued, text)
 		}
 		return true
 	})
-	out.Record = at
+	out.Record, out.Time = at, now
 }

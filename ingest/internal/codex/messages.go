@@ -80,11 +80,16 @@ func (d *Decoder) prompt(out *emit.Sink, text string) {
 			}
 		}
 	}
-	if isContext(text) || emit.HasPrefix(text, "PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below") || text == "Implement the plan." {
+	switch {
+	case emit.HasPrefix(text, "PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below"):
+		out.Plan(key, text)
+	case isContext(text), text == "Implement the plan.":
 		out.Say(key, record.KindInjected, text)
-		return
+	case strings.HasPrefix(text, "Generate a file named AGENTS.md that serves as a contributor guide"):
+		out.Words(key, kind, "/init") // the client expands the command
+	default:
+		out.Words(key, kind, text)
 	}
-	out.Words(key, kind, text)
 }
 
 func isContext(text string) bool {

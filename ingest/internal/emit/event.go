@@ -18,6 +18,10 @@ func (s *Sink) Say(key Key, kind record.Kind, text string) {
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
+	// The request that "refine --export" writes quotes old turns. Pasting it into an agent does not say them again.
+	if kind.IsTurn() && strings.Contains(text, "[minectl refine request]") {
+		kind = record.KindInjected
+	}
 	size := turnLimit
 	switch kind {
 	case record.KindReply:
@@ -31,6 +35,11 @@ func (s *Sink) Say(key Key, kind record.Kind, text string) {
 	default:
 	}
 	s.add(key, record.Event{Kind: kind}, text, size)
+}
+
+// Plan adds a model's plan that the client sends in the person's place once they approve it.
+func (s *Sink) Plan(key Key, text string) {
+	s.add(key, record.Event{Kind: record.KindInjected}, text, planLimit)
 }
 
 // Interrupt records that the person stopped the agent.
@@ -52,9 +61,9 @@ func (s *Sink) Typed(key Key, kind record.Kind, text string) {
 	text = strings.TrimSpace(text)
 	if kind == record.KindPrompt || kind == record.KindQueued {
 		kind = cmp.Or(slashKind(text), kind)
-	}
-	if kind == record.KindPrompt && isRoleBrief(text) {
-		kind = record.KindInjected
+		if isRoleBrief(text) {
+			kind = record.KindInjected
+		}
 	}
 	s.Say(key, kind, text)
 }

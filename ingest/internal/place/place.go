@@ -52,7 +52,8 @@ func (m *Map) Of(dir string) Place {
 	if checkout, ok := repo.Locate(dir, m.known); ok {
 		place = Place{Project: checkout.Project, Root: checkout.Root}
 	}
-	place.Excluded = m.exclude(dir) || m.exclude(place.Project)
+	// The model pass runs agents in folders of this name.
+	place.Excluded = m.exclude(dir) || m.exclude(place.Project) || strings.HasPrefix(filepath.Base(dir), "minectl-refine-")
 	if m.forced != "" {
 		place.Project = m.forced
 		place.Excluded = place.Excluded || m.exclude(m.forced)

@@ -3,6 +3,7 @@ package place
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -21,6 +22,10 @@ func Survey(paths []string) []string {
 	done := map[string]bool{}
 	var repos []string
 	for _, path := range paths {
+		// Closing a database would drop the locks that this process holds on it.
+		if filepath.Ext(path) == ".db" {
+			continue
+		}
 		head := readHead(path, buffer)
 		match := workingDir.FindSubmatch(head)
 		if match == nil || done[string(match[1])] {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"minectl/ingest/internal/cursor"
 	"minectl/ingest/internal/emit"
 	"minectl/ingest/internal/source"
 )
@@ -31,6 +32,12 @@ func (r *reader) document(read func(data []byte)) error {
 		r.out.Archive(0, data)
 	}
 	return r.yield(true)
+}
+
+func (r *reader) readCursorText(data []byte) {
+	for line, rec := range cursor.TextRecords(string(source.TrimStart(data))) {
+		r.decode(emit.Location{Line: line}, rec, source.Span{End: len(rec)})
+	}
 }
 
 func (r *reader) readDocument(data []byte) {

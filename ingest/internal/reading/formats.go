@@ -5,7 +5,12 @@ import (
 
 	"minectl/ingest/internal/claude"
 	"minectl/ingest/internal/codex"
+	"minectl/ingest/internal/copilot"
+	"minectl/ingest/internal/cursor"
 	"minectl/ingest/internal/emit"
+	"minectl/ingest/internal/gemini"
+	"minectl/ingest/internal/opencode"
+	"minectl/ingest/internal/pi"
 )
 
 // format is one kind of transcript. Its name is saved with each file's position.
@@ -20,6 +25,11 @@ func formats() []format {
 		{"claude", &claude.Decoder{}},
 		{"claude-history", &claude.History{}},
 		{"codex", &codex.Decoder{}},
+		{"gemini", &gemini.Decoder{}},
+		{"copilot", &copilot.Decoder{}},
+		{"cursor", &cursor.Decoder{}},
+		{"opencode", &opencode.Decoder{}},
+		{"pi", &pi.Decoder{}},
 	}
 }
 

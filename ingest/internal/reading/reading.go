@@ -9,7 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"minectl/ingest/internal/cursor"
 	"minectl/ingest/internal/emit"
+	"minectl/ingest/internal/layout"
+	"minectl/ingest/internal/opencode"
 	"minectl/ingest/internal/place"
 	"minectl/ingest/internal/source"
 	"minectl/internal/record"
@@ -31,11 +34,12 @@ type Job struct {
 
 // state is the content of [record.Position.State].
 type state struct {
-	Version int             `json:"version"`
-	Mark    source.Mark     `json:"mark"`
-	Format  string          `json:"format,omitempty"`
-	Decoder json.RawMessage `json:"decoder,omitempty"`
-	Sink    emit.State      `json:"sink"`
+	Version int               `json:"version"`
+	Mark    source.Mark       `json:"mark"`
+	Format  string            `json:"format,omitempty"`
+	Decoder json.RawMessage   `json:"decoder,omitempty"`
+	Sink    emit.State        `json:"sink"`
+	Rows    opencode.Progress `json:"rows,omitzero"`
 }
 
 type reader struct {
@@ -45,6 +49,7 @@ type reader struct {
 	stream   *source.Stream
 	splitter source.Splitter
 	out      *emit.Sink
+	rows     opencode.Progress
 }
 
 // Run reads the file, and yields at least one batch unless it fails.
@@ -56,7 +61,14 @@ func Run(ctx context.Context, job Job) error {
 	defer stream.Close()
 	r := &reader{Job: job, stream: stream, out: emit.New(record.Position{Path: job.Path}, emit.State{}, job.ModTime, job.Places)}
 	head := source.TrimStart(stream.Head())
+	storage, stored := layout.OpenCodeStorage(job.Path)
 	switch {
+	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
+		return r.database(ctx)
+	case stored:
+		return r.storedSession(ctx, storage)
+	case cursor.IsText(head):
+		return r.document(r.readCursorText)
 	case isDocument(head):
 		return r.document(r.readDocument)
 	case len(head) > 0 && head[0] != '{' && !r.expected():
@@ -107,7 +119,7 @@ func (r *reader) resume() error {
 func restore(saved []byte, into any) bool { return json.Unmarshal(saved, into) == nil }
 
 func (r *reader) yield(last bool) error {
-	saved := state{Version: stateVersion, Mark: r.stream.Mark(), Format: r.name, Sink: r.out.State}
+	saved := state{Version: stateVersion, Mark: r.stream.Mark(), Format: r.name, Sink: r.out.State, Rows: r.rows}
 	var err error
 	if saved.Decoder, err = json.Marshal(r.decoder); err != nil {
 		return fmt.Errorf("save decoder: %w", err)

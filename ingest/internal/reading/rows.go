@@ -1,0 +1,63 @@
+package reading
+
+import (
+	"context"
+	"errors"
+
+	"minectl/ingest/internal/emit"
+	"minectl/ingest/internal/opencode"
+	"minectl/ingest/internal/source"
+	"minectl/internal/record"
+)
+
+// database reads OpenCode's messages as if they were lines of its export.
+func (r *reader) database(ctx context.Context) error {
+	if saved, ok := r.saved(); ok {
+		r.From.Path = r.Path
+		r.rows, r.out = saved.Rows, emit.New(r.From, saved.Sink, r.ModTime, r.Places)
+		r.out.Flush() // leaves the caller's map of unknown types alone
+	}
+	err := opencode.ReadDatabase(ctx, r.Path, &r.rows, r.rowReader())
+	if errors.Is(err, opencode.ErrOtherDatabase) {
+		r.out.Batch.Damage = []record.Damage{{File: r.Path, Reason: err.Error()}}
+	} else if err != nil {
+		return err
+	}
+	return r.yield(true)
+}
+
+// storedSession reads OpenCode's early layout, where each message and part is a file.
+func (r *reader) storedSession(ctx context.Context, storage string) error {
+	if err := opencode.ReadStored(ctx, storage, r.Path, r.rowReader()); err != nil {
+		return err
+	}
+	return r.yield(true)
+}
+
+// rowReader decodes and archives each row, and yields a batch whenever one is full.
+func (r *reader) rowReader() func(opencode.Row) error {
+	var held []byte
+	return func(row opencode.Row) error {
+		at := emit.Location{Line: row.Number}
+		for _, fault := range row.Faults {
+			r.out.Record = at
+			r.out.Damage(fault)
+		}
+		if len(row.Export) == 0 {
+			return nil
+		}
+		if held == nil {
+			held = make([]byte, 0, source.ChunkSize) // so that the rows of one session adjoin
+		}
+		start := len(held)
+		held = append(append(held, row.Export...), '\n')
+		r.decode(at, held, source.Span{Start: start, End: len(held) - 1})
+		r.out.Archive(0, held[start:])
+		r.out.Batch.Position.Offset += int64(len(held) - start)
+		if len(held) < source.ChunkSize {
+			return nil
+		}
+		held = nil
+		return r.yield(false)
+	}
+}
