@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,18 +73,18 @@ func (x index) nearest(ctx context.Context, query record.Query) ([]near, error) 
 			}
 		}
 	}
-	notes, err := x.notes(ctx, query.Filter, notesPerQuery)
+	notes, err := x.notes(ctx, query.Filter.Project, notesPerQuery)
 	if err != nil {
 		return nil, err
 	}
 	for _, n := range notes {
 		offer(n.ref, n.packed, n.text)
 	}
-	err = x.app.Store.EachEmbedding(ctx, x.key, query.Filter, func(ref record.Ref, packed []byte) { offer(ref, packed, "") })
-	var found []near
-	for _, n := range best {
-		found = append(found, n)
+	turns, err := x.app.Store.Vectors(ctx, x.key, query.Filter)
+	for ref, packed := range turns {
+		offer(ref, packed, "")
 	}
+	found := slices.Collect(maps.Values(best))
 	slices.SortFunc(found, func(a, b near) int { return cmp.Or(cmp.Compare(b.cosine, a.cosine), cmp.Compare(a.ref, b.ref)) })
 	return found, err
 }

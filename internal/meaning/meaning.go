@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"minectl/internal/app"
 	"minectl/internal/embed"
@@ -35,7 +36,7 @@ func withIndex(a *app.App, use func(index) error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
-	return errors.Join(use(index{a, model, model.ID + "/" + embed.PackVersion + "/"}), model.Close())
+	return errors.Join(use(index{a, model, model.ID + "/" + embed.PackVersion}), model.Close())
 }
 
 // pack is the vectors of a text's passages, one after another.
@@ -47,18 +48,15 @@ func (x index) pack(text string) []byte {
 	return packed
 }
 
-// CatchUp embeds the notes and turns that have no vectors yet, newest first, on one core, and
-// drops those of other models. It may be stopped at any time. Progress, if not nil, counts turns.
+// CatchUp embeds the notes and turns that have no vectors yet, newest first, on one core.
+// It may be stopped at any time. Progress, if not nil, counts turns.
 func CatchUp(ctx context.Context, a *app.App, progress func(done, total int)) error {
 	return withIndex(a, func(x index) error {
-		if _, err := x.notes(ctx, record.Filter{}, -1); err != nil {
+		if _, err := x.notes(ctx, "", math.MaxInt); err != nil {
 			return err
 		}
 		turns, err := a.Store.TurnsToEmbed(ctx, x.key)
-		if err != nil || len(turns) == 0 {
-			return err
-		}
-		if err := a.Store.PruneEmbeddings(ctx, x.key); err != nil {
+		if err != nil {
 			return err
 		}
 		batch := map[record.Ref][]byte{}
@@ -69,7 +67,7 @@ func CatchUp(ctx context.Context, a *app.App, progress func(done, total int)) er
 			if batch[turn.Ref] = x.pack(turn.Text); len(batch) < batchTurns && i < len(turns)-1 {
 				continue
 			}
-			if err := a.Store.SaveEmbeddings(ctx, x.key, batch); err != nil {
+			if err := a.Store.SaveVectors(ctx, x.key, batch); err != nil {
 				return err
 			}
 			clear(batch)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"minectl/internal/record"
@@ -18,36 +17,53 @@ type note struct {
 	packed []byte
 }
 
-// notes lists the graduated notes that match the filter. It embeds at most
-// budget of those that have no vectors yet, or all with a negative one.
-func (x index) notes(ctx context.Context, filter record.Filter, budget int) ([]note, error) {
-	accepted, err := x.app.Store.Proposals(ctx, filter.Project, record.Accepted)
+// notesKey, followed by a project, holds its notes' vectors by a hash of the model and the text.
+const notesKey = "meaning.notes:"
+
+// notes lists the graduated notes of a project, or with "" of all. It embeds at most budget of those that have no vectors yet.
+func (x index) notes(ctx context.Context, project string, budget int) ([]note, error) {
+	accepted, err := x.app.Store.Proposals(ctx, project, record.Accepted)
 	if err != nil {
 		return nil, err
 	}
-	var notes []note
-	for _, proposal := range accepted {
-		evidence := proposal.Pattern.Evidence
-		if len(evidence) == 0 {
-			continue
+	byProject := map[string][]note{}
+	for _, p := range accepted {
+		if evidence := p.Pattern.Evidence; len(evidence) > 0 {
+			byProject[p.Project] = append(byProject[p.Project], note{ref: evidence[len(evidence)-1].Ref, text: noteText(p)})
 		}
-		n := note{ref: evidence[len(evidence)-1].Ref, text: noteText(proposal)}
-		sum := sha256.Sum256([]byte(n.text))
-		key, stored := fmt.Sprintf("%snote/%x", x.key, sum[:8]), false
-		err := x.app.Store.EachEmbedding(ctx, key, record.Filter{}, func(_ record.Ref, packed []byte) {
-			n.packed, stored = slices.Clone(packed), true
-		})
-		if err == nil && !stored && budget != 0 {
-			budget--
-			n.packed = x.pack(n.text)
-			err = x.app.Store.SaveEmbeddings(ctx, key, map[record.Ref][]byte{n.ref: n.packed})
-		}
+	}
+	var all []note
+	for project, notes := range byProject {
+		embedded, err := x.fill(ctx, project, notes, budget)
 		if err != nil {
 			return nil, err
 		}
-		notes = append(notes, n)
+		all, budget = append(all, notes...), budget-embedded
 	}
-	return notes, nil
+	return all, nil
+}
+
+// fill gives one project's notes their vectors, and forgets those of notes that are gone or reworded.
+func (x index) fill(ctx context.Context, project string, notes []note, budget int) (embedded int, err error) {
+	stored, current := map[string][]byte{}, map[string][]byte{}
+	if _, err := x.app.Store.State(ctx, notesKey+project, &stored); err != nil {
+		return 0, err
+	}
+	for i, n := range notes {
+		key := fmt.Sprintf("%.8x", sha256.Sum256([]byte(x.key+n.text)))
+		packed, ok := stored[key]
+		if !ok && embedded < budget {
+			packed, ok = x.pack(n.text), true
+			embedded++
+		}
+		if ok {
+			notes[i].packed, current[key] = packed, packed
+		}
+	}
+	if embedded == 0 && len(current) == len(stored) {
+		return 0, nil
+	}
+	return embedded, x.app.Store.SetState(ctx, notesKey+project, current)
 }
 
 func noteText(proposal record.Proposal) string {
