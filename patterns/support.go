@@ -23,7 +23,7 @@ func Support(text string, turns []record.Event) []record.Evidence {
 	var evidence []record.Evidence
 	reader := speech.NewReader()
 	for _, session := range sessions {
-		for _, turn := range reader.Read(record.Transcript{Events: bySession[session]}) {
+		for _, turn := range reader.Read(record.Transcript{Events: bySession[session]}).Turns {
 			if quote := claim.EchoIn(turn.Sentences); quote != "" && !turn.Resend {
 				evidence = append(evidence, turn.Event.Cite(quote))
 			}

@@ -17,6 +17,7 @@ import (
 //
 //	-x  unwanted     ^x  the head of a clause    >x  within four words after the first term
 //	+x  wanted       <x  in the first clause     !x  nowhere in the sentence
+//	*x  in an order
 type Catalogue struct {
 	Entries []Entry
 
@@ -44,8 +45,9 @@ type need struct {
 }
 
 type pattern struct {
-	entry int
-	needs []need
+	entry      int
+	needs      []need
+	sameClause bool
 }
 
 // Compile reads a catalogue's source.
@@ -92,7 +94,7 @@ func (b *builder) line(line string) error {
 func (b *builder) pattern(source string) error {
 	p := pattern{entry: len(b.Entries) - 1}
 	for _, field := range strings.Fields(source) {
-		body := strings.TrimLeft(field, "-+^<>!")
+		body := strings.TrimLeft(field, "-+^<>!*")
 		term, known := b.terms[body]
 		if !known {
 			term = len(b.terms)
@@ -101,6 +103,7 @@ func (b *builder) pattern(source string) error {
 				return err
 			}
 		}
+		p.sameClause = p.sameClause || field[0] == '>'
 		p.needs = append(p.needs, need{term: term, marks: field[:len(field)-len(body)]})
 	}
 	b.patterns[p.needs[0].term] = append(b.patterns[p.needs[0].term], p)

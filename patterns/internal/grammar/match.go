@@ -9,7 +9,7 @@ import (
 
 // How far, in words, a pattern's other terms may stand from its first.
 const (
-	nearReach  = 9
+	nearReach  = 6
 	afterReach = 4
 )
 
@@ -92,6 +92,10 @@ func (m *Matcher) try(p pattern, s *Sentence) Span {
 
 func (m *Matcher) tryAt(p pattern, s *Sentence, at int) Span {
 	span := Span(1) << at
+	near := Range(at-nearReach, at+nearReach+1)
+	if p.sameClause {
+		near &= s.Around(span)
+	}
 	for _, n := range p.needs[1:] {
 		places := m.places(n, s, at)
 		if n.marks != "" && n.marks[0] == '!' {
@@ -100,7 +104,7 @@ func (m *Matcher) tryAt(p pattern, s *Sentence, at int) Span {
 			}
 			continue
 		}
-		places &= Range(at-nearReach, at+nearReach+1) &^ span
+		places &= near &^ span
 		if places == 0 {
 			return 0
 		}
@@ -126,9 +130,21 @@ func (m *Matcher) places(n need, s *Sentence, first int) Span {
 			places &= Range(0, min(s.Clauses[0].To, afterReach))
 		case '^':
 			places &= s.heads()
+		case '*':
+			places &= s.orders()
 		}
 	}
 	return places
+}
+
+func (s *Sentence) orders() Span {
+	var span Span
+	for _, c := range s.Clauses {
+		if c.Order {
+			span |= Range(c.Head, c.To)
+		}
+	}
+	return span
 }
 
 func (s *Sentence) heads() Span {

@@ -73,6 +73,19 @@ func (s *Sentence) Orders() bool {
 	return false
 }
 
+// IsMeans reports whether the word at position i is named as what to do something with.
+func (s *Sentence) IsMeans(i int) bool {
+	for at := i - 1; at >= max(0, i-3) && !s.Words[at+1].Opens; at-- {
+		switch w := s.Words[at]; {
+		case lists().means[w.Stem]:
+			return w.Text != "used" && w.Text != "uses"
+		case !w.Stop:
+			return false
+		}
+	}
+	return false
+}
+
 // Around widens a span to the whole clauses that it touches.
 func (s *Sentence) Around(span Span) Span {
 	var whole Span

@@ -69,11 +69,11 @@ func New(options Options, weights *model.Weights) *Miner {
 // Add digests a transcript.
 func (m *Miner) Add(t record.Transcript) {
 	m.activity.Add(t)
-	turns := m.speech.Read(t)
-	for _, turn := range turns {
+	session := m.speech.Read(t)
+	for _, turn := range session.Turns {
 		m.activeDays[dayOf(turn.Event.Time)] = true
 	}
-	m.corrections = append(m.corrections, m.history.Add(turns)...)
+	m.corrections = append(m.corrections, m.history.Add(session)...)
 }
 
 // Mine returns what recurs in the transcripts added so far.

@@ -17,6 +17,7 @@ var shipped []byte
 type Weights struct {
 	Correction Linear `json:"correction"`
 	Standing   Linear `json:"standing"`
+	Belonging  Linear `json:"belonging"`
 	Rank       Linear `json:"rank"`
 }
 

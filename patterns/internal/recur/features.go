@@ -74,15 +74,27 @@ func (h *History) features(g *Group) model.Features {
 	cohesion := math.Log((h.cohesion(said) + 0.03) / 0.3)
 	if g.Theme != nil {
 		f.Flag("worth "+string(g.Theme.Worth), true)
+		f.Flag("theme "+g.Theme.Name, true)
 		f.Add("theme cohesion", cohesion)
+		f.Add("theme occasions", math.Log(n/3))
 	} else {
 		f.Add("cohesion", cohesion)
-		f.Add("trade", h.tradeShare(g.anchors))
+		f.Add("trade", h.anchorShare(g, func(st *stem) bool { return st.trade }))
+		f.Add("built", h.anchorShare(g, func(st *stem) bool { return h.built[st.text] && !st.trade }))
+		f.Add("tool", h.anchorShare(g, func(st *stem) bool { return h.tools[st.text] && !st.trade && !st.light }))
+		f.Add("means", share(func(s *Saying, m Member) bool {
+			return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Means && m.Words.Has(int(t.At)) })
+		}))
+		f.Add("exclusive", math.Log(h.exclusiveness(g)))
 		f.Add("chore", share(h.isChore))
 	}
 	f.Add("occasions", math.Log(n/3))
+	if g.fit > 0 {
+		f.Add("fit", 4*(g.fit-0.65))
+	}
 	f.Flag("twice", len(said) == 2)
 	f.Add("days", math.Log(math.Log(float64(h.days(said)))+0.3))
+	f.Add("spread", math.Log(0.1+float64(h.turnOf(said[len(said)-1]).Occasion-h.turnOf(said[0]).Occasion)/float64(h.occasions)))
 	f.Add("history", math.Log(float64(len(h.Sayings)+100)/600))
 	f.Add("standing", mean(func(s *Saying, _ Member) float64 { return s.Standing + 1.5 }))
 	f.Add("turn length", mean(func(s *Saying, _ Member) float64 { return math.Log(float64(h.Turns[s.Turn].Length) / 100) }))
@@ -95,14 +107,23 @@ func (h *History) features(g *Group) model.Features {
 	return f
 }
 
-func (h *History) tradeShare(ids []int32) float64 {
-	var trade float64
-	for _, id := range ids {
-		if h.stems[id].trade {
-			trade++
+func (h *History) anchorShare(g *Group, is func(*stem) bool) float64 {
+	var n float64
+	for _, id := range g.anchors {
+		if is(&h.stems[id]) {
+			n++
 		}
 	}
-	return trade / float64(len(ids))
+	return n / float64(len(g.anchors))
+}
+
+// exclusiveness is the share of the uses of the group's rarest stem that are in the group.
+func (h *History) exclusiveness(g *Group) float64 {
+	uses := len(h.Sayings)
+	for _, id := range g.anchors {
+		uses = min(uses, len(h.stems[id].sayings))
+	}
+	return min(1, float64(len(g.Members))/float64(uses))
 }
 
 // isChore reports whether the member's words are those of an errand such as "commit and push".

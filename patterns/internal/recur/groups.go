@@ -40,13 +40,16 @@ type Group struct {
 	Reverses []record.Ref
 
 	anchors []int32
+	parts   []Group  // those that are said together with it
+	holders []Member // the members before it was refined
+	fit     float64  // the mean probability that a member belongs; 0 before it is refined
 	centre  vector
 }
 
 // candidates yields every group that spans two occasions.
 func (h *History) candidates(yield func(Group)) {
 	offer := func(g Group) {
-		if n := len(g.Members); n > 1 && h.turnOf(g.Members[0]).Occasion != h.turnOf(g.Members[n-1]).Occasion {
+		if h.recurs(g.Members) {
 			yield(g)
 		}
 	}
@@ -60,6 +63,10 @@ func (h *History) candidates(yield func(Group)) {
 			offer(h.pushbackGroup(int32(id)))
 		}
 	}
+}
+
+func (h *History) recurs(members []Member) bool {
+	return len(members) > 1 && h.turnOf(members[0]).Occasion != h.turnOf(members[len(members)-1]).Occasion
 }
 
 func (h *History) turnOf(m Member) *Turn { return &h.Turns[h.Sayings[m.Saying].Turn] }

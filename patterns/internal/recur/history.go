@@ -29,6 +29,7 @@ type Term struct {
 	ID                int32
 	At                uint8 // its position among all the words
 	Against, Unwanted bool
+	Means             bool    // named as what to do something with: "use X", "via X"
 	weight            float32 // in the saying's unit vector; 0 for a repeat
 }
 
@@ -56,20 +57,21 @@ type History struct {
 	Turns   []Turn
 	Sayings []Saying
 
-	weights   *model.Weights
-	stems     []stem
-	stemIDs   map[string]int32
-	occasions int32
-	cues      cueSets
-	insistent int // how many sayings insist
-	scratch   accumulator
+	weights      *model.Weights
+	stems        []stem
+	stemIDs      map[string]int32
+	built, tools map[string]bool // see speech.Session
+	occasions    int32
+	cues         cueSets
+	insistent    int // how many sayings insist
+	scratch      accumulator
 }
 
-type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing lexicon.Cues }
+type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed lexicon.Cues }
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
-	return &History{weights: weights, stemIDs: map[string]int32{}, cues: cueSets{
+	return &History{weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
 		lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
 		firm:     lexicon.Cue("ban", "contrast", "dissent", "blame", "ensure"),
 		choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
@@ -77,15 +79,22 @@ func NewHistory(weights *model.Weights) *History {
 		failure:  lexicon.Cue("failure", "observation"),
 		chore:    lexicon.Cue("chore"),
 		product:  lexicon.Cue("product", "internals", "wish"),
+		deed:     lexicon.Cue("deed"),
 		musing:   lexicon.Cue("musing"),
 	}}
 }
 
 // Add digests one session's turns, and returns those that are corrections.
-func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
+func (h *History) Add(session speech.Session) (corrections []record.Ref) {
+	for _, text := range session.Built {
+		h.built[text] = true
+	}
+	for _, text := range session.Tools {
+		h.tools[text] = true
+	}
 	var began time.Time
-	for i := range turns {
-		t := &turns[i]
+	for i := range session.Turns {
+		t := &session.Turns[i]
 		correction := model.Probability(h.weights.Correction.Logit(model.CorrectionFeatures(t)))
 		if correction > 0.5 {
 			corrections = append(corrections, t.Event.Ref)
@@ -115,7 +124,7 @@ func (h *History) addSaying(s *lexicon.Sentence, standing float64) {
 		if w.Stop {
 			continue
 		}
-		term := Term{ID: h.stemID(w.Stem), At: uint8(i), Against: w.Against, Unwanted: s.Unwanted.Has(i)}
+		term := Term{ID: h.stemID(w.Stem), At: uint8(i), Against: w.Against, Unwanted: s.Unwanted.Has(i), Means: s.IsMeans(i)}
 		st := &h.stems[term.ID]
 		st.light, st.trade = w.Light, st.trade || s.Trade.Has(i)
 		if n := len(st.sayings); n == 0 || st.sayings[n-1] != id {

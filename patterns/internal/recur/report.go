@@ -9,6 +9,9 @@ import (
 	"minectl/patterns/internal/grammar"
 )
 
+// joins is the cosine from which a saying counts for a pattern that was found elsewhere.
+const joins = 0.6
+
 // Evidence cites each turn of the group once, by its most central sentence, oldest first.
 func (h *History) Evidence(g Group) []record.Evidence {
 	var evidence []record.Evidence

@@ -5,73 +5,84 @@ import (
 	"slices"
 
 	"minectl/patterns/internal/grammar"
+	"minectl/patterns/internal/lexicon"
 )
 
 const (
 	// maxGroups is the most groups that are chosen.
 	maxGroups = 80
-	// hopeless is the log odds below which a candidate is not kept for choosing.
-	hopeless = -4.0
-	// sameCentre is the cosine at which a saying restates a chosen group.
-	sameCentre = 0.35
-	// joins is the cosine at which a saying joins a group without holding its words.
-	joins = 0.6
+	// shortlist is how many groups, besides the themes, get a second look.
+	shortlist = 500
 )
 
 // Choose returns the best groups that differ from each other, best first.
 func (h *History) Choose() []Group {
 	h.weigh()
-	var ranked []Group
+	themes, others := h.shortlisted()
+	themes, others = h.refined(themes), h.refined(others)
+	others = slices.DeleteFunc(others, func(g Group) bool { return h.foldInto(themes, g) })
+	ranked := append(themes, others...)
+	slices.SortStableFunc(ranked, bestFirst)
+	return h.distinct(ranked)
+}
+
+func bestFirst(a, b Group) int { return cmp.Compare(b.Logit, a.Logit) }
+
+func (h *History) rank(g *Group) {
+	g.Features = h.features(g)
+	g.Logit = h.weights.Rank.Logit(g.Features)
+}
+
+func (h *History) shortlisted() (themes, others []Group) {
+	trim := func() {
+		slices.SortStableFunc(others, bestFirst)
+		others = others[:min(len(others), shortlist)]
+	}
 	h.candidates(func(g Group) {
-		g.Features = h.features(&g)
-		if g.Logit = h.weights.Rank.Logit(g.Features); g.Logit > hopeless {
-			ranked = append(ranked, g)
+		if g.Theme != nil {
+			themes = append(themes, g)
+			return
+		}
+		h.rank(&g)
+		if others = append(others, g); len(others) > 4*shortlist {
+			trim()
 		}
 	})
-	slices.SortStableFunc(ranked, func(a, b Group) int { return cmp.Compare(b.Logit, a.Logit) })
-	c := chooser{History: h, claimed: make([]grammar.Span, len(h.Sayings)), near: make([]bool, len(h.Sayings))}
-	for _, g := range ranked {
-		if len(c.chosen) == maxGroups {
-			break
-		}
-		if !c.restates(&g) {
-			c.take(g)
-		}
-	}
-	return c.chosen
+	trim()
+	return themes, others
 }
 
-type chooser struct {
-	*History
-	chosen  []Group
-	claimed []grammar.Span // by saying: the clauses that chosen groups rest on
-	near    []bool         // by saying: it is close to a chosen group
-}
-
-func (c *chooser) restates(g *Group) bool {
-	repeats := 0
-	for _, m := range g.Members {
-		if c.claimed[m.Saying]&m.Words != 0 || g.Theme == nil && c.near[m.Saying] {
-			repeats++
+func (h *History) refined(groups []Group) []Group {
+	var kept []Group
+	for _, g := range groups {
+		g.holders = g.Members
+		if h.refine(&g); h.recurs(g.Members) {
+			h.rank(&g)
+			kept = append(kept, g)
 		}
 	}
-	return 2*repeats >= len(g.Members)
+	return kept
 }
 
-func (c *chooser) take(g Group) {
-	g.centre = c.sum(g.Members).unit()
-	for i := range c.Sayings {
-		like := g.centre.dot(&c.Sayings[i])
-		c.near[i] = c.near[i] || like >= sameCentre
-		if like >= joins {
-			g.Members = append(g.Members, Member{int32(i), g.centre.strongest(&c.Sayings[i])})
+// foldInto reports whether a group is only one wording of a theme, which then stands for it.
+func (h *History) foldInto(themes []Group, g Group) bool {
+	for i := range themes {
+		theme := &themes[i]
+		if theme.Theme.Worth == lexicon.Low {
+			continue
+		}
+		inside := 0
+		for _, m := range g.Members {
+			at, found := slices.BinarySearchFunc(theme.Members, m.Saying, func(m Member, i int32) int { return cmp.Compare(m.Saying, i) })
+			if found && theme.Members[at].Words&m.Words != 0 {
+				inside++
+			}
+		}
+		if 2*inside > len(g.Members) {
+			return true
 		}
 	}
-	g.Members = inOrder(g.Members)
-	for _, m := range g.Members {
-		c.claimed[m.Saying] |= c.Sayings[m.Saying].around(m.Words)
-	}
-	c.chosen = append(c.chosen, g)
+	return false
 }
 
 // strongest returns the saying's word that weighs most in the vector.

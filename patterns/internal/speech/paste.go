@@ -17,7 +17,7 @@ const (
 	maxTurn = 8 << 10
 )
 
-type shapes struct{ machine, leadIn, personal, quotation, tag *regexp.Regexp }
+type shapes struct{ machine, leadIn, personal, quotation, tag, identifier *regexp.Regexp }
 
 var shape = sync.OnceValue(func() shapes {
 	return shapes{
@@ -27,9 +27,10 @@ var shape = sync.OnceValue(func() shapes {
 			`|(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\b)`),
 		leadIn: regexp.MustCompile(`(?i)\b(?:errors?|output|logs?|says?|said|saying|wrote|prints?|printed|shows?|got|getting|returns?|returned|` +
 			`warnings?|message|comments?|review|reviewer|feedback|findings?|response|report|trace|results?|fails?|failed|failing|readme|email|pasted?)\b[^:.]{0,30}:(?:\s|$)`),
-		personal:  regexp.MustCompile(`(?i)^(?:also|and|but|so|ok|fix)\b|\b(?:i|we|me|let'?s|can you|could you|pls)\b|\?$`),
-		quotation: regexp.MustCompile(`["“][^"“”\s]+(?:\s+[^"“”\s]+){6,}["”]`),
-		tag:       regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
+		personal:   regexp.MustCompile(`(?i)^(?:also|and|but|so|ok|fix)\b|\b(?:i|we|me|let'?s|can you|could you|pls)\b|\?$`),
+		quotation:  regexp.MustCompile(`["“][^"“”\s]+(?:\s+[^"“”\s]+){6,}["”]`),
+		identifier: regexp.MustCompile(`[a-z][A-Z]|[a-z]_[a-z]|\w\(\)`),
+		tag:        regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
 	}
 })
 
@@ -68,6 +69,7 @@ func ownLines(text string) []string {
 			if i == len(lines)-1 && isAside(line) && (!announced || strings.TrimSpace(lines[i-1]) == "") {
 				own = append(own, trimmed)
 			}
+		case isReport(trimmed):
 		default:
 			if at := leadIn(trimmed); at > 0 {
 				trimmed, pasting, announced = trimmed[:at], true, true
@@ -153,6 +155,14 @@ func isMachine(line string) bool {
 
 func isHeading(line string) bool {
 	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "##") || strings.HasPrefix(line, "**")
+}
+
+// isReport recognises a paragraph of a pasted review or explanation: long,
+// impersonal, and full of names from the code.
+func isReport(line string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, "-*0123456789. "))
+	return len(line) > 2*maxAside/3 && !unicode.IsLower(first) && !words.IsCJK(first) && len(shape().identifier.FindAllStringIndex(line, 2)) == 2 &&
+		!shape().personal.MatchString(line) && !strings.Contains(strings.ToLower(line), "please")
 }
 
 // isAside reports whether a line after something pasted sounds like the person again.

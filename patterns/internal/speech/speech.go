@@ -57,10 +57,10 @@ func NewReader() *Reader {
 	return &Reader{lexicon: lexicon.NewReader(), sent: map[stamp]bool{}, openings: map[uint64]time.Time{}}
 }
 
-// Read returns the transcript's turns. A subagent's or a script's session has none.
-func (r *Reader) Read(t record.Transcript) []Turn {
+// Read reads a transcript. A subagent's or a script's session has no turns.
+func (r *Reader) Read(t record.Transcript) Session {
 	if t.Session.Scripted || t.Session.Parent != "" {
-		return nil
+		return Session{}
 	}
 	var turns []Turn
 	next, worked := Turn{Opens: true}, false
@@ -81,7 +81,9 @@ func (r *Reader) Read(t record.Transcript) []Turn {
 		turns = append(turns, next)
 		next, worked = Turn{}, false
 	}
-	return turns
+	s := Session{Turns: turns}
+	s.noteWork(t.Events)
+	return s
 }
 
 func (t *Turn) notice(e record.Event) {

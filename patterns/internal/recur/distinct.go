@@ -1,0 +1,97 @@
+package recur
+
+import (
+	"math"
+	"slices"
+
+	"minectl/patterns/internal/grammar"
+	"minectl/patterns/internal/lexicon"
+)
+
+const (
+	// sameCentre is the cosine at which a saying restates a chosen group.
+	sameCentre = 0.35
+	// sameTurns is the share of a group's turns from which it is a part of the group that has them.
+	sameTurns = 0.6
+)
+
+type chooser struct {
+	*History
+	chosen  []Group
+	claimed []grammar.Span // by saying: the clauses that chosen groups rest on
+	near    []bool         // by saying: it is close to a chosen group
+	citedBy [][]int        // by turn: the chosen groups that have it
+}
+
+// distinct takes ranked groups in order, passing over those that restate one already taken.
+func (h *History) distinct(ranked []Group) []Group {
+	c := chooser{
+		History: h, claimed: make([]grammar.Span, len(h.Sayings)),
+		near: make([]bool, len(h.Sayings)), citedBy: make([][]int, len(h.Turns)),
+	}
+	for _, g := range ranked {
+		if len(c.chosen) < maxGroups && !c.restates(&g) && !c.accompanies(&g) {
+			c.take(g)
+		}
+	}
+	return c.chosen
+}
+
+func (c *chooser) restates(g *Group) bool {
+	repeats := 0
+	for _, m := range g.Members {
+		if c.claimed[m.Saying]&m.Words != 0 || g.Theme == nil && c.near[m.Saying] {
+			repeats++
+		}
+	}
+	return 5*repeats >= 2*len(g.Members)
+}
+
+// accompanies reports whether the group is said in the same breath as a chosen
+// one, as the lines of a saved checklist are. That group then takes it as a part.
+func (c *chooser) accompanies(g *Group) bool {
+	turns := c.turnsOf(g)
+	shared := make([]int, len(c.chosen))
+	for _, turn := range turns {
+		for _, i := range c.citedBy[turn] {
+			shared[i]++
+		}
+	}
+	for i, n := range shared {
+		host := &c.chosen[i]
+		if host.Theme != nil && host.Theme.Worth == lexicon.Low {
+			continue // much rides on "commit and push"
+		}
+		if float64(n) >= sameTurns*float64(len(turns)) {
+			if 2*n >= len(c.turnsOf(host)) {
+				host.parts = append(host.parts, *g)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (h *History) turnsOf(g *Group) []int32 {
+	turns := make([]int32, len(g.Members))
+	for i, m := range g.Members {
+		turns[i] = h.Sayings[m.Saying].Turn
+	}
+	return slices.Compact(turns)
+}
+
+func (c *chooser) take(g Group) {
+	sum := c.sum(g.Members)
+	g.centre = sum.unit()
+	length := math.Sqrt(sum.squaredLength())
+	for i := range c.Sayings {
+		c.near[i] = c.near[i] || sum.dot(&c.Sayings[i]) >= sameCentre*length
+	}
+	for _, m := range g.Members {
+		c.claimed[m.Saying] |= c.Sayings[m.Saying].around(m.Words)
+	}
+	for _, turn := range c.turnsOf(&g) {
+		c.citedBy[turn] = append(c.citedBy[turn], len(c.chosen))
+	}
+	c.chosen = append(c.chosen, g)
+}

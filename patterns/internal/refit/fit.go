@@ -1,0 +1,111 @@
+package main
+
+import (
+	"math"
+	"strings"
+
+	"minectl/patterns/internal/model"
+)
+
+const (
+	steps = 200
+	// minProjects is in how many projects a word must occur to get a weight, so that none is one person's.
+	minProjects = 4
+)
+
+type example struct {
+	project  string
+	features model.Features
+	target   float64 // 0 to 1
+	weight   float64
+}
+
+// prior is what is believed before any example: each weight's value, and how firmly.
+type prior struct {
+	means               model.Linear
+	firmness, wordsFirm float64
+}
+
+type cell struct {
+	column int
+	value  float64
+}
+
+// fit returns the logistic regression of the examples, shrunk towards the prior.
+func fit(examples []example, p prior) model.Linear {
+	names, rows := tabulate(examples)
+	weights, means, firmness := make([]float64, len(names)), make([]float64, len(names)), make([]float64, len(names))
+	for i, name := range names {
+		weights[i], means[i], firmness[i] = p.means[name], p.means[name], p.firmness
+		if strings.HasPrefix(name, model.WordPrefix) {
+			firmness[i] = p.wordsFirm
+		}
+	}
+	descend(weights, func(gradient []float64) {
+		for i := range gradient {
+			gradient[i] = firmness[i] * (weights[i] - means[i])
+		}
+		for i, row := range rows {
+			var logit float64
+			for _, c := range row {
+				logit += weights[c.column] * c.value
+			}
+			miss := examples[i].weight * (model.Probability(logit) - examples[i].target)
+			for _, c := range row {
+				gradient[c.column] += miss * c.value
+			}
+		}
+	})
+	fitted := model.Linear{}
+	for name, mean := range p.means {
+		fitted[name] = mean
+	}
+	for i, name := range names {
+		if fitted[name] = math.Round(weights[i]*100) / 100; math.Abs(fitted[name]) < 0.03 {
+			delete(fitted, name)
+		}
+	}
+	return fitted
+}
+
+// descend minimises by Adam, with a step that shrinks to nothing.
+func descend(weights []float64, slope func(gradient []float64)) {
+	gradient, momentum, scale := make([]float64, len(weights)), make([]float64, len(weights)), make([]float64, len(weights))
+	for step := range steps {
+		slope(gradient)
+		rate := 0.05 * (1 - float64(step)/steps)
+		for i, g := range gradient {
+			momentum[i] = 0.9*momentum[i] + 0.1*g
+			scale[i] = 0.99*scale[i] + 0.01*g*g
+			weights[i] -= rate * momentum[i] / (math.Sqrt(scale[i]) + 1e-9)
+		}
+	}
+}
+
+// tabulate numbers the features, leaving out words that few projects use.
+func tabulate(examples []example) (names []string, rows [][]cell) {
+	projects := map[string]map[string]bool{}
+	for _, e := range examples {
+		for _, f := range e.features {
+			if projects[f.Name] == nil {
+				projects[f.Name] = map[string]bool{}
+			}
+			projects[f.Name][e.project] = true
+		}
+	}
+	columns := map[string]int{}
+	rows = make([][]cell, len(examples))
+	for i, e := range examples {
+		for _, f := range e.features {
+			if strings.HasPrefix(f.Name, model.WordPrefix) && len(projects[f.Name]) < minProjects {
+				continue
+			}
+			column, ok := columns[f.Name]
+			if !ok {
+				column, columns[f.Name], names = len(names), len(names), append(names, f.Name)
+			}
+			rows[i] = append(rows[i], cell{column, f.Value})
+		}
+	}
+	return names, rows
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"minectl/internal/record"
+	"minectl/patterns/internal/speech"
+)
+
+type labelledTurn struct {
+	File       string   `json:"file"`
+	Line       int      `json:"line"`
+	Text       string   `json:"text"`
+	Resend     bool     `json:"resend"`
+	Correction bool     `json:"correction"`
+	Standing   bool     `json:"standing"`
+	Patterns   []string `json:"patterns"`
+}
+
+type labelledPattern struct {
+	ID    string `json:"id"`
+	Worth string `json:"worth"`
+}
+
+// project is one project's transcripts, with their labels.
+type project struct {
+	name        string
+	transcripts []record.Transcript
+	sessions    []speech.Session
+	labels      map[record.Ref]*labelledTurn
+	high        map[string]bool // by pattern: it is worth an artifact
+}
+
+func loadProject(labelsFile string, transcripts []record.Transcript) (*project, error) {
+	data, err := os.ReadFile(labelsFile)
+	if err != nil {
+		return nil, fmt.Errorf("read labels: %w", err)
+	}
+	var file struct {
+		Turns    []*labelledTurn   `json:"turns"`
+		Patterns []labelledPattern `json:"patterns"`
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, fmt.Errorf("parse %s: %w", labelsFile, err)
+	}
+	p := &project{name: stemOf(labelsFile), transcripts: transcripts, labels: map[record.Ref]*labelledTurn{}, high: map[string]bool{}}
+	for _, pattern := range file.Patterns {
+		p.high[pattern.ID] = pattern.Worth == "high"
+	}
+	byFile := map[string][]*labelledTurn{}
+	for _, turn := range file.Turns {
+		turn.Text = squeeze(turn.Text)
+		byFile[turn.File] = append(byFile[turn.File], turn)
+	}
+	reader := speech.NewReader()
+	for _, t := range transcripts {
+		session := reader.Read(t)
+		p.sessions = append(p.sessions, session)
+		for _, turn := range session.Turns {
+			if label := nearest(byFile[stemOf(turn.Event.File)], turn.Event); label != nil {
+				p.labels[turn.Event.Ref] = label
+			}
+		}
+	}
+	return p, nil
+}
+
+// nearest returns the label with the event's words that stands closest to its line.
+func nearest(labels []*labelledTurn, e record.Event) *labelledTurn {
+	const enough = 30 // bytes that must agree; the rest may be redacted differently
+	text := squeeze(e.Text)
+	distance := func(l *labelledTurn) int { return max(l.Line-e.Line, e.Line-l.Line) }
+	var best *labelledTurn
+	for _, l := range labels {
+		agrees := strings.Contains(l.Text, text[:min(len(text), enough)]) || l.Line == e.Line && strings.Contains(text, l.Text[:min(len(l.Text), enough)])
+		if agrees && (best == nil || distance(l) < distance(best)) {
+			best = l
+		}
+	}
+	return best
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// match returns the untaken pattern that at least this share of the evidence, in two sessions or more, belongs to.
+func (p *project) match(evidence []record.Evidence, taken map[string]bool, share float64) (pattern string) {
+	turns, sessions := map[string]int{}, map[string]map[string]bool{}
+	for _, e := range evidence {
+		label := p.labels[e.Ref]
+		if label == nil {
+			continue
+		}
+		for _, id := range label.Patterns {
+			if sessions[id] == nil {
+				sessions[id] = map[string]bool{}
+			}
+			turns[id]++
+			sessions[id][label.File] = true
+			if !taken[id] && len(sessions[id]) >= 2 && float64(turns[id]) >= share*float64(len(evidence)) && turns[id] > turns[pattern] {
+				pattern = id
+			}
+		}
+	}
+	return pattern
+}

@@ -1,0 +1,62 @@
+package speech
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"minectl/internal/record"
+	"minectl/internal/words"
+)
+
+// Session is what the miner reads in one transcript.
+type Session struct {
+	Turns []Turn
+	// Built is the stems in the names of the files that the agent changed: the product's own vocabulary.
+	Built []string
+	// Tools is the stems in the names of the programs, skills and tools that the agent called.
+	Tools []string
+}
+
+func (s *Session) noteWork(events []record.Event) {
+	built, tools := map[string]bool{}, map[string]bool{}
+	for _, e := range events {
+		switch {
+		case e.Call == nil:
+		case e.Call.Action == record.ActionEdit:
+			for _, file := range e.Call.Paths {
+				if ext := path.Ext(file); ext != ".md" {
+					built[path.Base(strings.TrimSuffix(file, ext))] = true
+				}
+			}
+		case e.Call.Action == record.ActionShell, e.Call.Action == record.ActionSkill:
+			name, _, _ := strings.Cut(e.Text[:min(len(e.Text), 40)], " ")
+			tools[name] = true
+		case e.Call.Action == record.ActionOther:
+			tools[e.Call.Tool] = true
+		}
+	}
+	s.Built, s.Tools = stemsIn(built), stemsIn(tools)
+}
+
+// stemsIn splits names at underscores and capitals too.
+func stemsIn(names map[string]bool) []string {
+	var spaced strings.Builder
+	for name := range names {
+		last := ' '
+		for _, r := range name {
+			if unicode.IsUpper(r) && unicode.IsLower(last) {
+				spaced.WriteByte(' ')
+			}
+			if last = r; r == '_' {
+				r = ' '
+			}
+			spaced.WriteRune(r)
+		}
+		spaced.WriteByte('\n')
+	}
+	stems := words.Stems(spaced.String())
+	slices.Sort(stems)
+	return slices.Compact(stems)
+}
