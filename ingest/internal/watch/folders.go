@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"minectl/ingest/internal/layout"
 )
 
 type folder struct {
@@ -85,7 +87,7 @@ func (w *Watcher) walk(path string, found []string) []string {
 		} else if !entry.IsDir() {
 			continue
 		}
-		if child != "" && w.folders[child] == nil {
+		if child != "" && w.folders[child] == nil && !layout.SkipsDir(child) {
 			found = w.walk(child, found)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"minectl/ingest/internal/layout"
 )
 
 // maxPolled is how many files, and as many folders, are polled.
@@ -27,10 +29,10 @@ func stampOf(path string) stamp {
 		return stamp{modified: info.ModTime().UnixNano(), dir: true}
 	}
 	now := stamp{size: info.Size(), modified: info.ModTime().UnixNano()}
-	if filepath.Ext(path) == ".db" {
-		// SQLite writes to its log, and to the database only now and then.
-		log := stampOf(path + "-wal")
-		now.size, now.modified = now.size+log.size, max(now.modified, log.modified)
+	if companion := layout.Companion(path); companion != "" {
+		if other, err := os.Stat(companion); err == nil && other.Size() > 0 {
+			now.size, now.modified = now.size+other.Size(), max(now.modified, other.ModTime().UnixNano())
+		}
 	}
 	return now
 }

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"minectl/ingest/internal/layout"
 )
 
 const (
@@ -116,6 +118,9 @@ func (w *Watcher) Next(ctx context.Context, deadline time.Time) ([]string, error
 func (w *Watcher) handle(event fsnotify.Event) {
 	if event.Has(fsnotify.Remove) || event.Has(fsnotify.Rename) {
 		w.drop(event.Name)
+		return
+	}
+	if layout.SkipsDir(event.Name) {
 		return
 	}
 	if event.Has(fsnotify.Create) {

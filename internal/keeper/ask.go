@@ -1,0 +1,101 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"minectl/internal/app"
+	"minectl/internal/config"
+	"minectl/internal/socket"
+	"minectl/storage"
+)
+
+const (
+	// handover is how long a holder may go without a socket, as it starts, stops or restarts.
+	handover   = 15 * time.Second
+	retryEvery = 25 * time.Millisecond
+)
+
+type nothing struct{}
+
+func client(paths config.Paths) socket.Client {
+	return socket.Client{Store: paths.Store, Version: app.Version()}
+}
+
+// either calls here if it can take the write lock, and otherwise there, until one of them answers.
+func either[T any](
+	ctx context.Context, a *app.App, command string, here func(*Keeper) (T, error), there func() (T, error),
+) (answer T, err error) {
+	for waited := time.Duration(0); ; waited += retryEvery {
+		k, err := Hold(a, "minectl "+command)
+		if err == nil {
+			return serving(ctx, a, k, here)
+		}
+		locked, ok := errors.AsType[*storage.LockedError](err)
+		if !ok {
+			return answer, err
+		}
+		answer, err = there()
+		gone := errors.Is(err, socket.ErrNoServer)
+		if errors.Is(err, socket.ErrSilent) || (gone && waited >= handover) {
+			return answer, fmt.Errorf("%w, which does not respond; resume or end that process, then try again", locked)
+		}
+		if !gone {
+			return answer, err
+		}
+		if err := pause(ctx); err != nil {
+			return answer, err
+		}
+	}
+}
+
+// serving answers other commands while work runs, then gives up the lock.
+func serving[T any](ctx context.Context, a *app.App, k *Keeper, work func(*Keeper) (T, error)) (answer T, err error) {
+	defer func() { err = errors.Join(err, k.Close()) }()
+	// A full disk or a sandbox may deny the socket. Others must then wait, but the work can be done.
+	if stop, err := k.NewServer().Start(ctx, a.Paths.Store); err == nil {
+		defer stop()
+	}
+	return work(k)
+}
+
+// run carries out an operation, here or in the lock holder.
+func run[Request, Answer any](
+	ctx context.Context, a *app.App, op socket.Op[Request, Answer], req Request,
+	method func(*Keeper, context.Context, Request) (Answer, error),
+) (Answer, error) {
+	return either(ctx, a, string(op),
+		func(k *Keeper) (Answer, error) { return method(k, ctx, req) },
+		func() (Answer, error) { return op.Call(ctx, client(a.Paths), req) })
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(retryEvery):
+		return nil
+	}
+}
+
+// Open is [app.Open] for a store that an older daemon may still hold, and so keep
+// from being migrated. The call makes that daemon restart as the version now installed.
+func Open(ctx context.Context, paths config.Paths) (*app.App, error) {
+	for waited := time.Duration(0); ; waited += retryEvery {
+		a, err := app.Open(ctx, paths)
+		if _, locked := errors.AsType[*storage.LockedError](err); !locked {
+			return a, err
+		}
+		if _, asked := WhoHolds(ctx, paths); !errors.Is(asked, socket.ErrNoServer) || waited >= handover {
+			if a, err = app.Open(ctx, paths); err != nil {
+				err = fmt.Errorf("%w; upgrade or stop that program, so that the store can be migrated", err)
+			}
+			return a, err
+		}
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,131 @@
+// Package scan reads what is new in transcripts into the store, and mines it.
+//
+// Files are read in parallel and committed in the order given, while the index
+// follows behind. Every stage has a short queue, so memory does not grow with the input.
+package scan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"minectl/ingest"
+	"minectl/internal/agents"
+	"minectl/internal/app"
+	"minectl/internal/config"
+	"minectl/internal/record"
+	"minectl/storage"
+)
+
+// Request says what to read and how. It holds all that depends on the asker's
+// environment and configuration, so any process that carries it out gets the same result.
+type Request struct {
+	Roots   []string `json:"roots"`
+	Project string   `json:"project,omitempty"` // files everything under this repo
+	Exclude []string `json:"exclude,omitempty"`
+	Archive bool     `json:"archive"`
+}
+
+// NewRequest covers every agent's own folders and the configured sources.
+func NewRequest(a *app.App) Request {
+	req := Request{Exclude: a.Config.Exclude, Archive: a.Config.Store.Archive}
+	for _, root := range agents.TranscriptRoots(a.Paths.Home) {
+		req.Roots = append(req.Roots, root.Path)
+	}
+	req.Roots = append(req.Roots, a.Config.Sources...)
+	return req
+}
+
+// Progress is how much of what is new has been stored.
+type Progress struct {
+	Bytes      int64 `json:"bytes"`
+	TotalBytes int64 `json:"total_bytes"`
+}
+
+// Scanner remembers how far each file has been read. It is for one goroutine at a time.
+type Scanner struct {
+	store     *storage.Store
+	writer    *storage.Writer
+	positions map[string]record.Position // nil until needed
+}
+
+// NewScanner returns a scanner that is valid until something else changes the store's positions.
+func NewScanner(store *storage.Store, writer *storage.Writer) *Scanner {
+	return &Scanner{store: store, writer: writer}
+}
+
+// Scan finds the request's files and reads them.
+func (s *Scanner) Scan(ctx context.Context, req Request, progress func(Progress)) (Report, error) {
+	loaded := make(chan error, 1)
+	go func() { loaded <- s.loadPositions(ctx) }()
+	files, damage := ingest.Find(req.Roots)
+	if err := <-loaded; err != nil {
+		return Report{}, err
+	}
+	report, err := s.Read(ctx, req, files, progress)
+	report.addDamage(damage)
+	return report, err
+}
+
+// Unread keeps the files that hold something new, without opening any.
+func (s *Scanner) Unread(ctx context.Context, req Request, files []ingest.File) ([]ingest.File, error) {
+	if err := s.loadPositions(ctx); err != nil {
+		return nil, err
+	}
+	return Unread(req, files, s.positions), nil
+}
+
+// Unread keeps the files that hold something beyond their positions.
+func Unread(req Request, files []ingest.File, positions map[string]record.Position) []ingest.File {
+	reader := newReader(req, nil)
+	var unread []ingest.File
+	for _, file := range files {
+		if !reader.Current(file, positions[file.Path]) {
+			unread = append(unread, file)
+		}
+	}
+	return unread
+}
+
+// Read stores what is new in the files. One that cannot be read is reported, and
+// stops nothing. The index may be left behind, for the writer's CatchUp.
+func (s *Scanner) Read(ctx context.Context, req Request, files []ingest.File, progress func(Progress)) (Report, error) {
+	unread, err := s.Unread(ctx, req, files)
+	if err != nil {
+		return Report{}, err
+	}
+	var report Report
+	if len(unread) > 0 {
+		known, err := s.store.ProjectPaths(ctx)
+		if err != nil {
+			return report, err
+		}
+		slices.Sort(known)
+		p := &pipeline{scanner: s, reader: newReader(req, known), archive: req.Archive, report: &report, progress: progress}
+		if err := p.run(ctx, unread); err != nil {
+			return report, err
+		}
+	}
+	for _, file := range files {
+		report.addFile(s.positions[file.Path])
+	}
+	return report, nil
+}
+
+func newReader(req Request, known []string) *ingest.Reader {
+	return ingest.NewReader(ingest.Options{
+		Project: req.Project, Exclude: config.Config{Exclude: req.Exclude}.Excludes, KnownProjects: known, Roots: req.Roots,
+	})
+}
+
+func (s *Scanner) loadPositions(ctx context.Context) error {
+	if s.positions != nil {
+		return nil
+	}
+	positions, err := s.store.Positions(ctx)
+	if err != nil {
+		return fmt.Errorf("load positions: %w", err)
+	}
+	s.positions = positions
+	return nil
+}
