@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"minectl/internal/record"
 )
 
 const (
@@ -35,12 +33,26 @@ func (a *auditor) checkReferences(ctx context.Context) {
 				continue
 			}
 			references := doc.references(b)
+			if b.kind == code && (doc.role == skill || !a.depicts(doc, references)) {
+				references = slices.DeleteFunc(references, func(r reference) bool { return r.form == listed })
+			}
 			for _, ref := range references {
 				a.checkPath(ctx, doc, b, ref, len(references) == 1)
 			}
 			a.checkScripts(doc, b, scripts)
 		}
 	}
+}
+
+// depicts tells a picture of this repo, most of which is there, from an illustration.
+func (a *auditor) depicts(doc *document, references []reference) bool {
+	there := 0
+	for _, ref := range references {
+		if slices.ContainsFunc(a.meanings(doc, ref.text), a.exists) || a.foundElsewhere(ref.text) {
+			there++
+		}
+	}
+	return len(references) < 3 || 2*there >= len(references)
 }
 
 // meanings lists the paths that a name in the document may stand for.
@@ -121,10 +133,16 @@ func isCommonName(name string) bool {
 	return isOneOf(strings.TrimSuffix(base, path.Ext(base)), "index|main|mod|lib|__init__|readme|agents|claude|gemini|memory|skill|page|route|layout|types|utils|config")
 }
 
+func isPlaceholder(name string) bool {
+	return slices.ContainsFunc(lettersOf(name), func(part string) bool {
+		return isOneOf(strings.ToLower(part), placeholders) ||
+			slices.ContainsFunc([]string{"My", "Your", "YYYY", "NNN", "XXX"}, func(slot string) bool { return strings.Contains(part, slot) })
+	})
+}
+
 // surelyMeant decides for a path that git never knew.
 func (a *auditor) surelyMeant(doc *document, b *block, ref reference) bool {
-	parts := lettersOf(strings.ToLower(ref.text))
-	if slices.ContainsFunc(parts, func(part string) bool { return isOneOf(part, placeholders) }) || strings.Contains(ref.text, "My") {
+	if isPlaceholder(ref.text) {
 		return false
 	}
 	if ref.form == linked {
@@ -137,15 +155,15 @@ func (a *auditor) surelyMeant(doc *document, b *block, ref reference) bool {
 	switch {
 	case top == "~":
 		return true
+	case top == "" || doc.role == memory:
+		return false
 	case doc.role == skill:
 		// A skill is often written for any repo, so only its own folders count.
 		return nested && a.exists(path.Join(doc.dir(), top))
-	case doc.role == memory:
-		return false
 	case !nested:
 		return ref.form == executed && strings.HasPrefix(ref.text, "./")
 	default:
-		return isOneOf(top, sourceFolders) || top != "" && a.tree.has(top)
+		return isOneOf(top, sourceFolders) || a.tree.has(top)
 	}
 }
 
@@ -160,75 +178,4 @@ func (a *auditor) madeLater(ctx context.Context, name string) bool {
 		}
 	}
 	return a.tree.ignores(ctx, name, false)
-}
-
-// mend corrects the path when its new place is known, and otherwise drops what speaks of nothing else.
-func (a *auditor) mend(doc *document, b *block, ref reference, now string, alone bool) (string, []record.Edit) {
-	line := doc.lines[ref.line]
-	if now != "" && strings.Contains(line, ref.text) {
-		switch {
-		case ref.form == linked && !strings.Contains(line, "mdc:"+ref.text):
-			now = relative(doc.name, now)
-		case strings.HasPrefix(ref.text, "./"):
-			now = "./" + now
-		}
-		if strings.HasSuffix(ref.text, "/") {
-			now += "/"
-		}
-		return fmt.Sprintf("Correct %s to %s in %s", ref.text, now, doc.name),
-			[]record.Edit{doc.replace(ref.line, ref.line+1, strings.ReplaceAll(line, ref.text, now))}
-	}
-	if now != "" {
-		return fmt.Sprintf("Correct %s to %s in %s", ref.text, now, doc.name), nil
-	}
-	edits := doc.dropMention(b, ref.line, ref.sentence, alone)
-	if edits == nil {
-		return fmt.Sprintf("Correct or drop %s in %s", ref.text, doc.name), nil
-	}
-	return fmt.Sprintf("Drop the mention of %s from %s", ref.text, doc.name), edits
-}
-
-// dropMention removes the line of code, or the sentence if the dead name is all that it points to.
-func (d *document) dropMention(b *block, line int, sentence string, alone bool) []record.Edit {
-	switch {
-	case b.kind == code:
-		if b.last-b.first == 1 || strings.ContainsAny(d.lines[line], `\&|`) || strings.HasSuffix(strings.Fields(sentence)[0], "/") {
-			return nil
-		}
-		return []record.Edit{d.replace(line, line+1, "")}
-	case !alone || b.kind == heading:
-		return nil
-	case b.kind == row || b.kind == item && strings.HasPrefix(b.text, sentence) && strings.IndexAny(b.text, "`[") == 0:
-		return d.drop(b)
-	case len(spans(sentence)) > 1:
-		return nil
-	default:
-		return d.dropSentence(b, sentence)
-	}
-}
-
-// checkIgnored reports a shared file that sends the agent to a document which teammates do not get.
-func (a *auditor) checkIgnored(ctx context.Context, doc *document, b *block, ref reference, meanings []string) bool {
-	pointer := ref.form == linked || ref.form == named && mentions(ref.sentence, "see|read|refer to|follow|consult|documented in")
-	if !pointer || path.Ext(ref.text) != ".md" || !a.tree.has(doc.name) || a.foundElsewhere(ref.text) || doc.role == skill {
-		return false
-	}
-	if mentions(ref.sentence, "local*|personal|private|gitignore*|ignored|untracked|if|optional*|generat*|not committed|not tracked") || strings.Contains(ref.text, ".local") {
-		return false
-	}
-	name := meanings[len(meanings)-1]
-	if ref.form == linked {
-		name = meanings[0]
-	}
-	built := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return isOneOf(part, builtFolders) })
-	if built || !a.tree.ignores(ctx, name, true) {
-		return false
-	}
-	a.report(issue{
-		kind: Ignored, doc: doc, line: ref.line, subject: name,
-		message: ref.text + " is git-ignored, so a teammate's agent does not find it",
-		fix:     fmt.Sprintf("Say in %s that %s is local, or commit it", doc.name, ref.text),
-		edits:   doc.rewrite(b, ref.sentence, strings.TrimSuffix(ref.sentence, ".")+" (git-ignored: skip it if it is not there)."),
-	})
-	return true
 }
