@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"minectl/internal/app"
 	"minectl/internal/config"
+	"minectl/internal/keeper"
 	"minectl/internal/plain"
 )
 
@@ -54,8 +56,24 @@ func (e *env) open(ctx context.Context) (*app.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.app, err = app.Open(ctx, paths)
-	return e.app, err
+	if e.app, err = keeper.Open(ctx, paths); err != nil {
+		return nil, err
+	}
+	e.app.Log = e.warnings()
+	return e.app, nil
+}
+
+// warnings is a log that shows only what went wrong, without the time.
+func (e *env) warnings() *slog.Logger {
+	return slog.New(slog.NewTextHandler(e.stderr, &slog.HandlerOptions{
+		Level: slog.LevelWarn,
+		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+			if attr.Key == slog.TimeKey {
+				return slog.Attr{}
+			}
+			return attr
+		},
+	}))
 }
 
 func (e *env) close() error {

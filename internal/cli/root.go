@@ -45,6 +45,9 @@ func Main() int {
 	return e.report(cmd, errors.Join(err, e.close()))
 }
 
+// Command is the command tree, from which the manual is generated.
+func Command() *cobra.Command { return newRootCommand(newEnv()) }
+
 func newRootCommand(e *env) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "minectl",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"minectl/internal/find"
 	"minectl/internal/fulltext"
 	"minectl/internal/plain"
 	"minectl/internal/record"
@@ -76,7 +77,7 @@ func runSearch(ctx context.Context, e *env, query string, opts searchOptions) er
 		return err
 	}
 	filter.Role = opts.role
-	hits, err := a.Store.Search(ctx, record.Query{Text: query, Filter: filter})
+	hits, err := find.Search(ctx, a, record.Query{Text: query, Filter: filter})
 	if err != nil {
 		return err
 	}
