@@ -31,7 +31,7 @@ linters:
           list-mode: lax
           files:
             - "**/{ingest,storage,patterns,graduate,schedule}/**"
-            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,words}/**"
+            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
             - "**/cmd/minehook/**"
             - "!$test"
           deny:
@@ -51,10 +51,11 @@ linters:
             - minectl/internal/shell
             - minectl/internal/socket
             - minectl/internal/textfile
+            - minectl/internal/version
             - minectl/internal/words
         leaves and minehook import no stage:
           files:
-            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,words}/**"
+            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
             - "**/cmd/minehook/**"
             - "!$test"
           deny:

@@ -1,14 +1,15 @@
-package app
+// Package version names this build, for all three programs.
+package version
 
 import "runtime/debug"
 
-// version is set by the release build.
-var version string
+// release is set by the release build.
+var release string
 
-// Version names this build: the release, or else the commit that it was built from.
-func Version() string {
-	if version != "" {
-		return version
+// String is the release, or else the commit that the program was built from.
+func String() string {
+	if release != "" {
+		return release
 	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
