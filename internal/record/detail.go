@@ -12,7 +12,9 @@ type Step struct {
 
 // Pitfall is something that keeps going wrong, and the way round it.
 type Pitfall struct {
-	Trigger string `json:"trigger,omitempty"` // the words that a failing command starts with
+	// Trigger is the words that a failing command starts with, then any option that is
+	// at fault, wherever the command has it. It is empty when words alone do not tell.
+	Trigger string `json:"trigger,omitempty"`
 	Symptom string `json:"symptom,omitempty"`
 	Cause   string `json:"cause,omitempty"`
 	Fix     string `json:"fix,omitempty"`

@@ -117,7 +117,7 @@ func memoryTool(e record.Event) string {
 	has := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
 	}
-	if has("memory", "memories", "mem", "mem0", "openmemory", "supermemory", "recall", "minectl") &&
+	if has("memory", "memories", "mem", "mem0", "mempalace", "openmemory", "supermemory", "recall", "minectl") &&
 		!has("add", "create", "write", "save", "store", "remember", "update", "edit", "delete", "forget", "proposals", "leak", "heap") {
 		return name
 	}

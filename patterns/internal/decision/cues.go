@@ -11,7 +11,7 @@ import (
 // cueSet holds the turns of phrase that mark talk about a decision.
 type cueSet struct {
 	reopens, weighs, settles, reason *regexp.Regexp
-	tried, dropped, failed           *regexp.Regexp
+	tried, dropped, futile, failed   *regexp.Regexp
 }
 
 var cues = sync.OnceValue(func() cueSet {
@@ -27,6 +27,7 @@ var cues = sync.OnceValue(func() cueSet {
 		tried:  regexp.MustCompile(`(?i)\b(?:we|i)(?:'ve| have)? (?:already )?tried (.{4,80}?)(?: before| already| last \w+)?,? (?:but|and) (.{8,})`),
 		dropped: regexp.MustCompile(`(?i)^(?:(?:ok|okay|no|so|yeah),? )?(?:let'?s |please )?(?:abandon|scrap|give up on|back out(?: of)?|roll back|revert) ` +
 			`(.{4,80}?)(?:,? because |,? since |: | - )(.{8,})`),
+		futile: regexp.MustCompile(`(?i)^((?:\w+ing|the) .{4,80}?) (?:did|does|wo)(?:n'?t| not) (?:work|help)(?: here)?,? (?:because|since) (.{8,})`),
 		failed: phrase(`(?:did|does|do|wo|would|ca|could)(?:n'?t| not) (?:work|help|scale|handle|support)|too \w+|slower|worse|broke|breaks|` +
 			`deadlock(?:s|ed)|leak(?:s|ed)|flaky|unreliable`),
 	}
@@ -50,4 +51,12 @@ func capital(s string) string {
 		return s
 	}
 	return strings.ToUpper(s[:1]) + s[1:]
+}
+
+// midSentence lowers the capital that a phrase has only because it opened a sentence.
+func midSentence(s string) string {
+	if first, _, _ := strings.Cut(s, " "); first == "The" || strings.HasSuffix(first, "ing") && s[0] >= 'A' && s[0] <= 'Z' {
+		return strings.ToLower(s[:1]) + s[1:]
+	}
+	return s
 }

@@ -1,10 +1,13 @@
 package decision
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/shell"
+	"minectl/internal/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -17,14 +20,11 @@ const (
 // addDeadEnd keeps a sentence that names an approach, drops it and says why.
 // Without all three there is nothing that a later reader could use.
 func (f *Finder) addDeadEnd(turn *record.Event, sentence string) {
-	match := cues().tried.FindStringSubmatch(sentence)
-	if match == nil {
-		match = cues().dropped.FindStringSubmatch(sentence)
-	}
-	if match == nil || strings.HasSuffix(sentence, "?") || !cues().failed.MatchString(match[2]) || !namesApproach(match[1]) {
+	approach, why := droppedIn(sentence)
+	if strings.HasSuffix(sentence, "?") || !namesApproach(approach) {
 		return
 	}
-	approach, why := tidy(strings.Clone(match[1])), tidy(strings.Clone(match[2]))
+	approach, why = midSentence(tidy(strings.Clone(approach))), tidy(strings.Clone(why))
 	topic, cited := trace.Topic(approach), trace.Cite(turn, sentence)
 	at := slices.IndexFunc(f.deadEnds, func(p record.Pattern) bool { return trace.Alike(trace.Topic(p.Decision.Options[0]), topic) })
 	if at >= 0 {
@@ -40,6 +40,40 @@ func (f *Finder) addDeadEnd(turn *record.Event, sentence string) {
 		Evidence: []record.Evidence{cited},
 		Decision: &record.Decision{Options: []string{approach}, Choice: "Dropped " + approach + "."},
 	})
+}
+
+func droppedIn(sentence string) (approach, why string) {
+	c := cues()
+	for _, form := range []*regexp.Regexp{c.tried, c.dropped} {
+		if match := form.FindStringSubmatch(sentence); match != nil && c.failed.MatchString(match[2]) {
+			return match[1], match[2]
+		}
+	}
+	// "The export doesn't work because..." reports a bug, unless the subject is a way of doing something.
+	if match := c.futile.FindStringSubmatch(sentence); match != nil {
+		if !strings.EqualFold(match[1][:4], "the ") || strings.HasSuffix(match[1], " approach") {
+			return match[1], match[2]
+		}
+	}
+	return "", ""
+}
+
+// addRetreats keeps what the agent says has failed, but only when its next call takes the work back.
+func (f *Finder) addRetreats(t trace.Trace) {
+	for i := 1; i < len(t.Moves); i++ {
+		reply, next := t.Moves[i-1], t.Moves[i]
+		if reply.Kind == record.KindReply && next.Outcome() == record.OutcomeOK && slices.ContainsFunc(next.Commands, takesBack) {
+			for _, sentence := range words.Sentences(reply.Text) {
+				f.addDeadEnd(reply.Event, sentence)
+			}
+		}
+	}
+}
+
+func takesBack(c shell.Command) bool {
+	job := strings.Join(trace.Head(c), " ")
+	return job == "git revert" || job == "git restore" || job == "git checkout" && slices.Contains(c.Args, "--") ||
+		job == "git reset" && slices.Contains(c.Args, "--hard")
 }
 
 // namesApproach rules out "that", "the last change", and the "it again" or "to log in" of a person reporting a bug.

@@ -47,14 +47,16 @@ func (f *Finder) Add(t trace.Trace, questions []trace.Question) {
 	}
 	used := map[string]bool{}
 	for _, move := range t.Moves {
+		previous := ""
 		for _, sentence := range trace.Said(move.Event) {
 			topic := trace.Topic(sentence)
 			for _, stem := range topic {
 				used[stem] = true
 			}
-			f.addRemark(move.Event, sentence)
+			f.addRemark(move.Event, sentence, previous)
 			f.addDeadEnd(move.Event, sentence)
 			f.addMention(move.Event, sentence, topic)
+			previous = sentence
 		}
 	}
 	for _, q := range questions {
@@ -68,9 +70,10 @@ func (f *Finder) Add(t trace.Trace, questions []trace.Question) {
 	}
 	f.total += min(len(used), 1)
 	f.addPlans(t)
+	f.addRetreats(t)
 }
 
-func (f *Finder) addRemark(turn *record.Event, sentence string) {
+func (f *Finder) addRemark(turn *record.Event, sentence, previous string) {
 	c := cues()
 	var r remark
 	switch {
@@ -83,7 +86,15 @@ func (f *Finder) addRemark(turn *record.Event, sentence string) {
 	}
 	cited := trace.Cite(turn, sentence)
 	bare := c.weighs.ReplaceAllString(c.settles.ReplaceAllString(c.reopens.ReplaceAllString(sentence, ""), ""), "")
-	r.text, r.names, r.topic, r.evidence = cited.Quote, trace.Identifiers(sentence), trace.Topic(bare), []record.Evidence{cited}
+	r.names = trace.Identifiers(sentence)
+	for _, name := range r.names {
+		bare = strings.ReplaceAll(bare, name, "") // or its parts would count as several shared words
+	}
+	r.text, r.topic, r.evidence = cited.Quote, trace.Topic(bare), []record.Evidence{cited}
+	// "What is the retry_budget? I thought we removed it."
+	if before := trace.Identifiers(previous); r.stance == reopens && !slices.ContainsFunc(r.names, isSymbol) {
+		r.names = append(r.names, before...)
+	}
 	f.remarks = append(f.remarks, r)
 }
 
@@ -93,8 +104,12 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 	var found []record.Pattern
 	taken := make([]bool, len(f.remarks))
 	for i, anchor := range f.remarks {
-		if taken[i] || anchor.stance != reopens {
+		if taken[i] || anchor.stance == settles {
 			continue
+		}
+		needed := max(minSessions, 2)
+		if anchor.stance == weighs {
+			needed++ // weighing options is everyday talk, so it takes more of it
 		}
 		var members []int
 		var thread []remark
@@ -103,7 +118,7 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 				members, thread = append(members, j), append(thread, other)
 			}
 		}
-		if p := decision(anchor, thread); p.Occasions() >= max(minSessions, 2) {
+		if p := decision(anchor, thread); p.Occasions() >= needed {
 			found = append(found, p)
 			for _, j := range members {
 				taken[j] = true

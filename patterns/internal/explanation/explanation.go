@@ -33,7 +33,7 @@ var (
 		return regexp.MustCompile(`(?i)\b(?:why (?:is|does|do we (?:need|have))|what (?:does|is)|what'?s|how does|(?:you|please) explain|^explain)\b`)
 	})
 	tells = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:is (?:there|needed|intentional|deliberate)|exists|on purpose|has to|must)\b.*\b(?:because|so that|otherwise)\b`)
+		return regexp.MustCompile(`(?i)\b(?:is (?:there|needed|intentional|deliberate)|exists|on purpose),? (?:because|so that)\b`)
 	})
 )
 

@@ -46,7 +46,7 @@ func standsAlone(q trace.Question) bool {
 
 // Patterns returns the questions whose latest answer was given, without another in between, in at least that many sessions.
 func (f *Finder) Patterns(minSessions int) []record.Pattern {
-	const floor, span, halfway = 0.2, 0.7, 3.0
+	const floor, span, halfway = 0.1, 0.8, 4.0
 	var found []record.Pattern
 	for _, g := range f.groups {
 		last := g.asked[len(g.asked)-1]

@@ -105,7 +105,7 @@ func (t *tally) advice(r remedy) record.Pattern {
 	case noSubcommand:
 		p = say(t.head, head+" is an unknown command.", code(t.program())+" has no such command", instead(r))
 	case noFlag:
-		p = say(t.head+" "+t.word, head+" rejects "+code(t.word)+".", "this "+code(t.program())+" has no such option", changeFlag(t.head, r))
+		p = say(t.head+" "+t.word, head+" rejects "+code(t.word)+".", "the "+code(t.program())+" here has no such option", changeFlag(t.head, r))
 	case noField:
 		p = say("", head+" rejects "+code(t.word)+".", "it has no such field", "Do not ask "+head+" for "+code(t.word))
 	case extraOperand:
@@ -135,6 +135,8 @@ func instead(r remedy) string {
 
 func changeFlag(head string, r remedy) string {
 	switch {
+	case r.swap:
+		return "Use " + code(r.add) + " instead of " + code(head+" "+r.drop)
 	case r.add == "":
 		return "Run " + code(head) + " without " + code(r.drop)
 	case r.drop == "":

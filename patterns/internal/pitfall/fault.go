@@ -84,8 +84,7 @@ func flagNamed(name string, c shell.Command) string {
 func flags(c shell.Command) []string {
 	var names []string
 	for _, arg := range c.Args[1:] {
-		if trace.IsFlag(arg) {
-			name, _, _ := strings.Cut(arg, "=")
+		if name, _, _ := strings.Cut(arg, "="); trace.IsFlag(name) {
 			names = append(names, name)
 		}
 	}

@@ -43,6 +43,7 @@ type cure struct {
 type failure struct {
 	tally    *tally
 	command  shell.Command
+	line     []shell.Command // all that ran with it
 	error    record.Evidence
 	patience int
 	edited   bool
@@ -90,7 +91,7 @@ func (f *Finder) failures(sitting string, move trace.Move, failed bool) []*failu
 			t.evidence = append(t.evidence, trace.Cite(move.Event, trace.LineWith(move.Text, fault.program())))
 		}
 		t.since, t.lastSeen = set{}, len(f.sittings)
-		found = append(found, &failure{tally: t, command: command, error: trace.Cite(move.Answer, s.line), patience: patience})
+		found = append(found, &failure{tally: t, command: command, line: move.Commands, error: trace.Cite(move.Answer, s.line), patience: patience})
 	}
 	return found
 }
@@ -120,9 +121,17 @@ func (f *Finder) noteSuccess(sitting string, move trace.Move) {
 	}
 }
 
+// replacedBy reports whether a filter takes the failed one's place in a pipeline.
+func (w *failure) replacedBy(source, filter shell.Command) bool {
+	at := slices.IndexFunc(w.line, func(c shell.Command) bool { return slices.Equal(c.Args, w.command.Args) })
+	return at > 0 && w.command.Piped && filter.Piped && w.line[at-1].Args[0] == source.Args[0] &&
+		!slices.ContainsFunc(w.line, func(c shell.Command) bool { return c.Args[0] == filter.Args[0] }) &&
+		!trace.Among(filter.Args[0], "head tail")
+}
+
 func (w *failure) curedBy(sitting string, move trace.Move) bool {
-	for _, c := range move.Commands {
-		r, ok := remedyIn(attempt{c, move.Text, w.edited}, w.tally.fault, w.command)
+	for i, c := range move.Commands {
+		r, ok := remedyIn(attempt{c, move.Text, i > 0 && w.replacedBy(move.Commands[i-1], c), w.edited}, w.tally.fault, w.command)
 		if !ok {
 			continue
 		}

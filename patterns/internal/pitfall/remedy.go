@@ -13,13 +13,15 @@ import (
 type remedy struct {
 	drop string // words that went
 	add  string // words that came
+	swap bool   // add is another program, not an option
 }
 
 // attempt is a command that worked, soon after a failure.
 type attempt struct {
 	shell.Command
-	line   string // as it was written, quotes included
-	edited bool   // files changed since the failure, which may be why it works now
+	line     string // as it was written, quotes included
+	standsIn bool   // it is a new filter, fed by the same command as the one that failed
+	edited   bool   // files changed since the failure, which may be why it works now
 }
 
 // remedyIn reports how the attempt cures the fault of the failed command, if it does.
@@ -36,8 +38,10 @@ func difference(next attempt, f fault, failed shell.Command) (remedy, bool) {
 	case noProgram, noModule, noSubcommand:
 		return otherLauncher(strings.Fields(f.head), failed, next.Command)
 	case noFlag:
-		added := without(flags(next.Command), flags(failed))
-		return remedy{drop: f.word, add: strings.Join(added[:min(len(added), 1)], "")}, f.sameJob(next.Command)
+		if next.standsIn && len(next.Operands()) == 0 {
+			return remedy{drop: f.word, add: strings.Join(next.Args, " "), swap: true}, true
+		}
+		return remedy{drop: f.word, add: newFlag(failed, next.Command)}, f.sameJob(next.Command)
 	case noField:
 		return remedy{drop: f.word}, f.sameJob(next.Command)
 	case extraOperand:
@@ -55,8 +59,23 @@ func difference(next attempt, f fault, failed shell.Command) (remedy, bool) {
 	return remedy{}, false
 }
 
-// maxLauncher is the most words that start a program, as in "mise exec -- tool".
-const maxLauncher = 4
+// newFlag returns the first option that only the later command has: -E, when -oP became -oE.
+func newFlag(failed, next shell.Command) string {
+	for _, flag := range without(flags(next), flags(failed)) {
+		if flag[1] == '-' || len(flag) > len("-abc") {
+			return flag
+		}
+		for _, letter := range flag[1:] {
+			if flagNamed(string(letter), failed) == "" {
+				return "-" + string(letter)
+			}
+		}
+	}
+	return ""
+}
+
+// maxLauncher is the most words that start a program, as in "mise exec tool -- tool".
+const maxLauncher = 5
 
 // otherLauncher finds the same work started another way: "uv run python" or
 // "python3" for "python", "pnpm" for "npm", or a command without the wrapper that broke it.
@@ -65,22 +84,23 @@ func otherLauncher(head []string, failed, next shell.Command) (remedy, bool) {
 		return remedy{}, false // "which python" names the program too
 	}
 	drop, name := strings.Join(head, " "), head[len(head)-1]
-	for i, arg := range next.Args[:min(len(next.Args), maxLauncher)] {
+	// Backwards, since a launcher may name the package before the program.
+	for i, arg := range slices.Backward(next.Args[:min(len(next.Args), maxLauncher)]) {
 		if strings.TrimRight(path.Base(arg), "0123456789.") == strings.TrimRight(name, "0123456789.") {
-			return remedy{drop, strings.Join(next.Args[:i+1], " ")}, !installs(next.Args[:i])
+			return remedy{drop: drop, add: strings.Join(next.Args[:i+1], " ")}, !installs(next.Args[:i])
 		}
 	}
 	// Otherwise the arguments must show that it is the same work.
 	for from := len(head); from <= len(head)+1 && from < len(failed.Args); from++ {
 		for to := 0; to <= min(maxLauncher, len(next.Args)-1); to++ {
 			if sameStart(failed.Args[from:], next.Args[to:]) {
-				return remedy{strings.Join(failed.Args[:from], " "), strings.Join(next.Args[:to], " ")}, true
+				return remedy{drop: strings.Join(failed.Args[:from], " "), add: strings.Join(next.Args[:to], " ")}, true
 			}
 		}
 	}
 	renamed := len(head) > 1 && len(head) == len(failed.Args) && len(next.Args) == len(head) && next.Args[0] == head[0]
 	if last := next.Args[len(next.Args)-1]; renamed && (strings.Contains(last, name) || strings.Contains(name, last)) {
-		return remedy{drop, strings.Join(next.Args, " ")}, true
+		return remedy{drop: drop, add: strings.Join(next.Args, " ")}, true
 	}
 	return remedy{}, false
 }

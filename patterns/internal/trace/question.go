@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 
 	"minectl/internal/plain"
@@ -11,8 +12,8 @@ import (
 // Question is something that the agent asked, and what the person answered.
 type Question struct {
 	Text     string
-	Options  []string
-	Answer   string // one of Options, or the person's own words
+	Options  []string // each a label, with its description after a colon
+	Answer   string   // an option's label, or the person's own words
 	Evidence []record.Evidence
 }
 
@@ -67,7 +68,7 @@ func offered(ask, next Move) []Question {
 	return answered
 }
 
-// answerTo cuts from a result the part about one question. Agents repeat each question before its answer, or give the answers alone.
+// answerTo cuts from a result the part about one question. It has the form "question"="answer".
 func answerTo(asked []Question, i int, result string) string {
 	if _, after, ok := strings.Cut(result, asked[i].Text); ok {
 		result = after
@@ -78,22 +79,22 @@ func answerTo(asked []Question, i int, result string) string {
 	return result
 }
 
-// picked returns the longest option that the result quotes whole.
+// picked returns the answer that the result quotes, when it is the label of an option: "Label" of "Label: description".
 func picked(options []string, result string) string {
-	best := ""
-	for _, option := range options {
-		name, _, _ := strings.Cut(option, ": ")
-		for _, spelling := range []string{option, name} {
-			if strings.Contains(result, `"`+spelling+`"`) && len(option) > len(best) {
-				best = option
-			}
-		}
+	_, answer, _ := strings.Cut(result, `="`)
+	answer, _, _ = strings.Cut(answer, `"`)
+	if slices.ContainsFunc(options, func(option string) bool { return option == answer || strings.HasPrefix(option, answer+": ") }) {
+		return label(strings.Clone(answer))
 	}
-	return label(best)
+	return ""
 }
 
+// label takes off an option what only served to offer it: its letter and the recommendation.
 func label(option string) string {
-	return plain.Line(strings.NewReplacer("(Recommended)", "", "(recommended)", "").Replace(option))
+	if len(option) > 3 && option[0] >= 'A' && option[0] <= 'E' && strings.ContainsRune(":.)", rune(option[1])) {
+		option = option[2:]
+	}
+	return plain.Line(strings.NewReplacer(" (Recommended)", "", " (recommended)", "").Replace(option))
 }
 
 func closing(reply, answer Move) (Question, bool) {

@@ -105,6 +105,9 @@ func InOrder(evidence []record.Evidence) []record.Evidence {
 
 // Among reports whether the word is in the list, whose words are separated by single spaces.
 func Among(word, list string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
 	for listed := range strings.SplitSeq(list, " ") {
 		if listed == word {
 			return true

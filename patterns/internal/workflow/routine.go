@@ -26,57 +26,54 @@ type run struct {
 	evidence record.Evidence
 }
 
-func (r *routines) add(t trace.Trace) {
-	if *r == nil {
-		*r = routines{}
+// watcher follows one session, and counts each sequence as it is completed.
+type watcher struct {
+	routines routines
+	sitting  string
+	request  *record.Event
+	guided   bool // a skill or a slash command already holds the procedure
+	recent   []act
+}
+
+func (w *watcher) see(move trace.Move, acts []act) {
+	if opensEpisode(move) {
+		w.recent, w.request, w.guided = nil, move.Event, move.Kind != record.KindPrompt
 	}
-	var (
-		recent  []act
-		request trace.Move
-		guided  bool // a skill or a slash command already holds the procedure
-	)
-	for _, move := range t.Moves {
-		if opensEpisode(move) {
-			recent, request, guided = nil, move, move.Kind != record.KindPrompt
-		}
-		guided = guided || move.Does(record.ActionSkill)
-		if guided || request.Event == nil || move.Outcome() != record.OutcomeOK {
-			continue
-		}
-		for _, a := range actsOf(move) {
-			if slices.ContainsFunc(recent, func(b act) bool { return b.name == a.name }) {
-				continue
-			}
-			if a.name.Value() == editName {
-				recent = nil
-				continue
-			}
-			if recent = append(recent, a); len(recent) == routineLength {
-				r.count(t.Sitting, [routineLength]act(recent), request, move)
-				recent = recent[1:]
+	w.guided = w.guided || move.Does(record.ActionSkill) || move.Call != nil && strings.Contains(move.Text, "SKILL.md")
+	if w.guided || w.request == nil || move.Outcome() != record.OutcomeOK {
+		return
+	}
+	for _, a := range acts {
+		switch {
+		case a.name.Value() == editName:
+			w.recent = nil
+		case !slices.ContainsFunc(w.recent, func(b act) bool { return b.name == a.name }):
+			if w.recent = append(w.recent, a); len(w.recent) == routineLength {
+				w.count([routineLength]act(w.recent), move)
+				w.recent = w.recent[1:]
 			}
 		}
 	}
 }
 
-func (r *routines) count(sitting string, acts [routineLength]act, request, last trace.Move) {
+func (w *watcher) count(acts [routineLength]act, last trace.Move) {
 	var key sequence
 	distinctive := 0
 	for i, a := range acts {
 		key[i] = a.name
 		if name := a.name.Value(); !commonplace(name) {
 			distinctive++
-			if strings.Contains(request.Text, name) {
+			if strings.Contains(w.request.Text, name) {
 				return
 			}
 		}
 	}
-	runs := (*r)[key]
-	if distinctive < 2 || slices.ContainsFunc(runs, func(other run) bool { return other.sitting == sitting }) {
+	runs := w.routines[key]
+	if distinctive < 2 || slices.ContainsFunc(runs, func(other run) bool { return other.sitting == w.sitting }) {
 		return
 	}
 	quote := trace.LineWith(last.Text, acts[routineLength-1].words()[0])
-	(*r)[key] = append(runs, run{sitting, request.Ref, acts, trace.Cite(last.Event, quote)})
+	w.routines[key] = append(runs, run{w.sitting, w.request.Ref, acts, trace.Cite(last.Event, quote)})
 }
 
 // commonplace reports whether every agent takes this step in every project, and needs no skill for it.
@@ -137,9 +134,9 @@ func routine(key sequence, runs []run) record.Pattern {
 		Key: "routine:" + key.String(), Kind: record.PatternWorkflow,
 		Score: floor + span*float64(len(runs))/(float64(len(runs))+halfway),
 	}
-	var episodes [][]act
+	var episodes []episode
 	for _, r := range runs {
-		episodes = append(episodes, r.acts[:])
+		episodes = append(episodes, episode{r.sitting, r.acts[:]})
 		p.Evidence = append(p.Evidence, r.evidence)
 	}
 	p.Evidence, p.Steps = trace.InOrder(p.Evidence), skeleton(episodes)

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unique"
@@ -22,6 +23,7 @@ const (
 
 	editName    = "edit"
 	skillPrefix = "skill "
+	graphQL     = " graphql "
 	listSuffix  = " (list)"
 )
 
@@ -60,11 +62,11 @@ func improvised(c shell.Command) bool {
 }
 
 func commandAct(c shell.Command) act {
-	head, args := trace.Head(c), slices.Clone(c.Args)
-	if len(args) > 2 && c.Program() == "git" && args[1] == "-C" {
-		args = slices.Delete(args, 1, 3)
+	if len(c.Args) > 2 && c.Program() == "git" && c.Args[1] == "-C" {
+		c.Args = slices.Concat(c.Args[:1], c.Args[3:])
 	}
-	args = slices.DeleteFunc(args[:min(len(args), maxArgs)], trace.SkipsGuard)
+	head, args := trace.Head(c), slices.Clone(c.Args[:min(len(c.Args), maxArgs)])
+	args = append(args[:1], slices.DeleteFunc(args[1:], trace.SkipsGuard)...)
 	for i := len(args) - 1; i > 0; i-- {
 		args[i] = generalise(args[i], args[i-1], head)
 	}
@@ -87,16 +89,31 @@ func variant(name string, c shell.Command) string {
 	case name == "git branch" && !has("-m -M -f -u"), name == "git for-each-ref", name == "git worktree list", name == "git stash list":
 		return listSuffix
 	case strings.HasSuffix(name, " api") && len(c.Operands()) > 1:
-		endpoint, _, _ := strings.Cut(c.Operands()[1], "?")
-		if endpoint == "graphql" && slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "mutation") }) {
-			return " mutation"
-		}
-		return " " + numbered(endpoint[strings.LastIndexByte(endpoint, '/')+1:])
-	case !strings.Contains(name, " ") && len(c.Operands()) > 0 && isScript(c.Operands()[0]):
-		return " " + c.Operands()[0]
+		return request(c, has("-X --method -f -F --field --raw-field"))
+	case !strings.Contains(name, " ") && len(c.Operands()) > 0 && isScript(path.Base(c.Operands()[0])):
+		return " " + path.Base(c.Operands()[0])
 	default:
 		return ""
 	}
+}
+
+// request names what a call to a web API is about: the end of its path, or the field of its GraphQL query.
+func request(c shell.Command, sends bool) string {
+	if !slices.Contains(c.Args, "graphql") {
+		at := slices.IndexFunc(c.Args[1:], func(arg string) bool { return strings.Contains(arg, "/") })
+		endpoint, _, _ := strings.Cut(c.Args[at+1], "?")
+		if sends {
+			return " " + numbered(path.Base(endpoint)) + " (send)"
+		}
+		return " " + numbered(path.Base(endpoint))
+	}
+	for before := range strings.SplitSeq(strings.Join(c.Args, " "), "(") {
+		field := before[strings.LastIndexAny(before, "{ \n\t=")+1:]
+		if strings.Contains(before, "{") && isName(field) && !trace.Among(field, "repository pullRequest node") {
+			return graphQL + field
+		}
+	}
+	return ""
 }
 
 func isScript(word string) bool {
@@ -111,7 +128,7 @@ func caution(words []string) string {
 	forced := trace.Forces(c)
 	switch {
 	case name == "git branch" && forced:
-		return "This deletes a branch even when it is not merged: first check that its work has landed."
+		return "This also deletes unmerged work, as it must after a squash merge: first check that the branch really was merged."
 	case name == "git push" && forced:
 		return "This rewrites the remote branch: first check that nobody else has pushed to it."
 	case name == "git push" && slices.Contains(words, "--delete"):

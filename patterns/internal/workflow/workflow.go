@@ -24,7 +24,7 @@ const maxActs = 80
 // Add reads one session.
 func (f *Finder) Add(t trace.Trace) {
 	if f.episodes == nil {
-		f.episodes = map[record.Ref][]act{}
+		f.episodes, f.routines = map[record.Ref][]act{}, routines{}
 	}
 	var acts []act
 	starts := map[record.Ref]int{}
@@ -36,21 +36,23 @@ func (f *Finder) Add(t trace.Trace) {
 		acts = acts[:0]
 		clear(starts)
 	}
+	watch := watcher{routines: f.routines, sitting: t.Sitting}
 	for _, move := range t.Moves {
+		done := actsOf(move)
+		watch.see(move, done)
 		if opensEpisode(move) {
 			finish()
 		}
 		if move.Kind.IsTurn() {
 			starts[move.Ref] = len(acts)
 		}
-		for _, a := range actsOf(move) {
+		for _, a := range done {
 			if len(starts) > 0 && (len(acts) == 0 || acts[len(acts)-1] != a) {
 				acts = append(acts, a)
 			}
 		}
 	}
 	finish()
-	f.routines.add(t)
 }
 
 // opensEpisode reports whether the person has moved on. Words typed while the agent works, and a bare go-ahead, have not.
@@ -74,33 +76,36 @@ func opensEpisode(move trace.Move) bool {
 // Steps returns what the agent usually did after these requests, in order, or
 // nil when they have fewer than two commands in common.
 func (f *Finder) Steps(requests []record.Evidence) []record.Step {
-	var episodes [][]act
-	sessions := map[string]bool{}
+	var episodes []episode
 	for _, request := range trace.InOrder(requests) {
 		if acts := f.episodes[request.Ref]; len(acts) > 0 {
-			episodes = append(episodes, acts)
-			sessions[request.Session] = true
+			episodes = append(episodes, episode{request.Session, acts})
 		}
 	}
-	if len(sessions) < 2 {
-		return nil
-	}
 	return skeleton(episodes)
+}
+
+// episode is what followed one request.
+type episode struct {
+	session string
+	acts    []act
 }
 
 // uses is where one kind of step occurs in a set of episodes.
 type uses struct {
 	name  string
 	first map[int]int // its first position, by episode
-	acts  [][]act     // for each episode that has it
+	// acts holds them by session: an argument that stays the same all through one session still varies.
+	acts [][]act
+	last string // the session of the latest
 }
 
-func skeleton(episodes [][]act) []record.Step {
+func skeleton(episodes []episode) []record.Step {
 	var steps []record.Step
 	commands := 0
 	for _, u := range inOrder(common(episodes)) {
 		step := u.step()
-		step.Seen, step.Of = len(u.acts), len(episodes)
+		step.Seen, step.Of = len(u.first), len(episodes)
 		steps = append(steps, step)
 		if u.name != editName {
 			commands++
@@ -113,11 +118,15 @@ func skeleton(episodes [][]act) []record.Step {
 }
 
 // common returns the kinds of step that enough of the episodes share, by name.
-func common(episodes [][]act) []*uses {
-	const minShare = 0.4
+func common(episodes []episode) []*uses {
+	const minShare, fewEpisodes = 0.4, 5
+	needed := minShare * float64(len(episodes))
+	if len(episodes) <= fewEpisodes {
+		needed = float64(len(episodes)/2 + 1) // two of four is chance
+	}
 	byName := map[string]*uses{}
-	for i, acts := range episodes {
-		for at, a := range acts {
+	for i, e := range episodes {
+		for at, a := range e.acts {
 			u := byName[a.name.Value()]
 			if u == nil {
 				u = &uses{name: a.name.Value(), first: map[int]int{}}
@@ -125,13 +134,15 @@ func common(episodes [][]act) []*uses {
 			}
 			if _, seen := u.first[i]; !seen {
 				u.first[i] = at
-				u.acts = append(u.acts, nil)
+			}
+			if len(u.acts) == 0 || u.last != e.session {
+				u.acts, u.last = append(u.acts, nil), e.session
 			}
 			u.acts[len(u.acts)-1] = append(u.acts[len(u.acts)-1], a)
 		}
 	}
 	maps.DeleteFunc(byName, func(_ string, u *uses) bool {
-		return len(u.acts) < 2 || float64(len(u.acts)) < minShare*float64(len(episodes))
+		return len(u.acts) < 2 || float64(len(u.first)) < needed
 	})
 	var kept []*uses
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -182,11 +193,14 @@ func (u *uses) step() record.Step {
 
 // purpose explains the steps whose command does not say what to look for, or what to put in its slot.
 func purpose(name string) string {
+	if _, field, ok := strings.Cut(name, graphQL); ok {
+		return "Call `" + field + "` in the GraphQL API."
+	}
 	switch name {
 	case "git branch" + listSuffix:
 		return "List the branches, to see which are merged or gone from the remote."
 	case "git branch (delete)":
-		return "Delete each branch that is finished."
+		return "Delete each local branch that is merged, or whose remote branch is gone."
 	case "git worktree list" + listSuffix:
 		return "List the worktrees, to see which are finished."
 	default:
