@@ -71,7 +71,7 @@ linters:
           files: ["**/storage/**", "!$test"]
           deny: [*ingest, *patterns, *graduate, *schedule]
         patterns imports no other stage:
-          files: ["**/patterns/**", "!$test"]
+          files: ["**/patterns/**", "!**/patterns/internal/refit/**", "!$test"] # the refit command reads a corpus
           deny: [*ingest, *storage, *graduate, *schedule]
         graduate imports no other stage:
           files: ["**/graduate/**", "!$test"]
