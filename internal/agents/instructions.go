@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/repo"
 	"minectl/internal/textfile"
 )
 
@@ -20,7 +21,9 @@ const (
 	GeminiFile      = "GEMINI.md"
 	// OverrideFile replaces AgentsFile for Codex, so minectl never writes it.
 	OverrideFile = "AGENTS.override.md"
-	copilotFile  = ".github/copilot-instructions.md"
+	// MemoryIndexFile is the always-loaded part of a memory folder.
+	MemoryIndexFile = "MEMORY.md"
+	copilotFile     = ".github/copilot-instructions.md"
 )
 
 // Limits on what the clients load, and on what minectl reads.
@@ -57,7 +60,7 @@ func Instructions(agent record.Agent, root, home string) []Instruction {
 		l.loadProject(root)
 	}
 	if agent == record.ClaudeCode && root != "" && home != "" {
-		l.load(filepath.Join(MemoryDir(root, home), "MEMORY.md"), record.ScopePersonal)
+		l.load(filepath.Join(MemoryDir(root, home), MemoryIndexFile), record.ScopePersonal)
 	}
 	return l.files
 }
@@ -132,8 +135,11 @@ func UserSkillDirs(agent record.Agent, home string) []string {
 	return []string{own, filepath.Join(home, ".agents", "skills")}
 }
 
-// MemoryDir is Claude Code's auto-memory folder for a project.
+// MemoryDir is Claude Code's auto-memory folder for a checkout, which all worktrees of a repository share.
 func MemoryDir(project, home string) string {
+	if checkout, ok := repo.Find(project); ok && checkout.Root == project {
+		project = checkout.Project
+	}
 	slug := strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r

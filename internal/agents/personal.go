@@ -8,7 +8,8 @@ import (
 	"minectl/internal/textfile"
 )
 
-// PersonalFile holds personal instructions, untracked in the main checkout, where Claude Code is not used.
+// PersonalFile holds, untracked in the main checkout, the personal instructions
+// for agents other than Claude Code, unless ClaudeLocalFile has them.
 const PersonalFile = ".minectl/personal.md"
 
 // PersonalText is what minehook tells an agent at the start of a session: the
@@ -19,13 +20,14 @@ func PersonalText(agent record.Agent, root, project string) string {
 		text, _, _ := textfile.Read(filepath.Join(dir, name), MaxInstructionBytes) // a hook fails open
 		return text
 	}
-	text := strings.TrimSpace(Visible(record.ClaudeCode, read(project, PersonalFile)))
-	loaded := ""
-	if agent == record.ClaudeCode {
+	var text, loaded string
+	switch {
+	case agent != record.ClaudeCode:
+		text = strings.TrimSpace(Visible(record.ClaudeCode, read(project, PersonalFile)))
+	case strings.HasPrefix(root+"/", project+"/"):
 		// Claude Code also loads the files of the folders above the one it starts in.
-		if strings.HasPrefix(root+"/", project+"/") {
-			return text
-		}
+		return ""
+	default:
 		loaded = read(root, ClaudeLocalFile)
 	}
 	// The rest of CLAUDE.local.md was written for Claude Code alone, so only graduated entries travel.

@@ -1,0 +1,160 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"minectl/graduate/internal/markdown"
+	"minectl/graduate/internal/written"
+	"minectl/internal/record"
+	"minectl/internal/words"
+)
+
+var (
+	datedName    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{4}-\d\d-\d\d`) })
+	numberedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?i:adr)[-_]?)?(\d+)[-_]`) })
+	// numberedTitle matches the "7. " or "ADR-007: " of a heading.
+	numberedTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\[?(?i:adr)?[-_ ]?)(\d+)(\]?(?:[.:]| [-–—])? )`)
+	})
+)
+
+func (j *job) adr() {
+	dir := cmp.Or(written.DecisionDir(j.Checkout.Root), j.inRoot("docs/decisions"))
+	records := written.Documents(dir)
+	prefix, number := j.nextName(records)
+	path := j.unused(filepath.Join(dir, prefix+j.slug()), ".md")
+	old := j.reversedRecord(records)
+	facts := map[string]string{
+		"id": strings.TrimRight(prefix, "-_"), "title": j.heading(), "status": "Proposed",
+		"date": j.date().Format(time.DateOnly), "area": cmp.Or(j.line(j.decision().Area), "General"),
+	}
+	if old != "" || j.p.Pattern.Origin == record.OriginRemember {
+		facts["status"] = "Accepted"
+	}
+	j.writeDocument(path, j.fillRecord(j.recordModel(dir, records), number, facts, j.recordParts(old)))
+	index := j.addToIndex(dir, "Decisions", []string{"ID", "Title", "Status", "Area", "Date"}, path, facts["id"])
+	if old != "" {
+		j.supersede(old, index, fmt.Sprintf("Superseded by [%s](%s)", facts["id"], filepath.Base(path)))
+	}
+	j.point(j.Agents, index, "Before reopening a design decision, look it up in")
+}
+
+func (j *job) decision() record.Decision { return *cmp.Or(j.p.Pattern.Decision, &record.Decision{}) }
+
+// nextName continues the folder's numbers or dates.
+func (j *job) nextName(records []string) (prefix string, number int) {
+	format, dated := "%04d-", 0
+	for _, path := range records {
+		name := filepath.Base(path)
+		if datedName().MatchString(name) {
+			dated++
+		} else if m := numberedName().FindStringSubmatch(name); m != nil {
+			if n, _ := strconv.Atoi(m[2]); n >= number {
+				number, format = n, fmt.Sprintf("%s%%0%dd%s", m[1], len(m[2]), m[0][len(m[0])-1:])
+			}
+		}
+	}
+	if 2*dated > len(records) {
+		return j.date().Format(time.DateOnly) + "-", 0
+	}
+	return fmt.Sprintf(format, number+1), number + 1
+}
+
+// recordParts words each part of a record from what was said, and nothing else.
+func (j *job) recordParts(old string) map[part]string {
+	d, pattern := j.decision(), j.p.Pattern
+	choice := cmp.Or(d.Choice, j.p.Title)
+	if j.p.Edited {
+		choice = j.p.Title
+	}
+	reason := "Reason: not recorded."
+	if pattern.Reason != "" {
+		reason = "Reason: " + j.paragraph(pattern.Reason)
+	}
+	supersedes := ""
+	if old != "" {
+		supersedes = fmt.Sprintf("This supersedes [%s](%s).", j.line(written.Read(old).Title()), linkTo(old))
+	}
+	others := slices.DeleteFunc(slices.Clone(d.Options), func(option string) bool { return strings.EqualFold(option, d.Choice) })
+	return map[part]string{
+		partContext:      cmp.Or(strings.TrimSpace(document(j.line(sentence(d.Question)), j.prose(pattern.Body), supersedes)), notRecorded),
+		partDecision:     j.paragraph(choice) + "\n\n" + reason,
+		partOutcome:      fmt.Sprintf("Chosen option: \"%s\".\n\n%s", j.line(strings.TrimRight(choice, ".")), reason),
+		partConsequences: j.paragraph(d.Consequences),
+		partAlternatives: cmp.Or(j.bullets(others), notRecorded),
+		partOptions:      j.bullets(append([]string{choice}, others...)),
+		partSources:      j.sources(),
+	}
+}
+
+// reversedRecord finds the record in force that this decision overturns.
+func (j *job) reversedRecord(records []string) string {
+	reverses := j.p.Pattern.Reverses
+	for _, path := range slices.Backward(records) {
+		doc := written.Read(path)
+		text := markdown.JoinLines(doc.Lines)
+		cited := slices.ContainsFunc(reverses, func(ref record.Ref) bool { return strings.Contains(text, string(ref)) })
+		alike := words.Similarity(doc.Title(), j.p.Title)
+		if written.InForce(doc) && (cited || alike >= 0.4 && words.Opposed(doc.Title(), j.p.Title) || alike >= 0.6 && len(reverses) > 0) {
+			return path
+		}
+	}
+	return ""
+}
+
+// supersede changes the old record's status, in its file and in the index.
+func (j *job) supersede(old, index, status string) {
+	doc := markdown.Parse(j.tree.Ensure(old, ""))
+	switch fact, ok := written.FactOf(doc, "status"); {
+	case !ok:
+		j.tree.Write(old, document(j.tree.Read(old), section("Status", status)))
+	case fact.Line < doc.Body:
+		j.tree.Write(old, doc.Splice(fact.Line, fact.Line+1, fact.Label+strconv.Quote(likeCase(fact.Value, status))))
+	default:
+		j.tree.Write(old, doc.Splice(fact.Line, fact.Line+1, fact.Label+likeCase(fact.Value, status)))
+	}
+	j.setInIndex(index, old, "status", status)
+	j.say("It supersedes %s.", j.Short(old))
+}
+
+// likeCase starts text with a small letter if the model does.
+func likeCase(model, text string) string {
+	if model != "" && text != "" && 'a' <= model[0] && model[0] <= 'z' {
+		return strings.ToLower(text[:1]) + text[1:]
+	}
+	return text
+}
+
+func (j *job) plan() {
+	dir := cmp.Or(written.PlanDir(j.Checkout.Root), j.inRoot("docs/plans"))
+	layout := "2006-01-"
+	if plans := written.Documents(dir); len(plans) > 0 && datedName().MatchString(filepath.Base(plans[len(plans)-1])) {
+		layout = time.DateOnly + "-"
+	}
+	path := j.unused(filepath.Join(dir, j.date().Format(layout)+j.slug()), ".md")
+	status := "proposed"
+	if j.p.Pattern.Form == record.FormPlan {
+		status = "approved"
+	}
+	body := strings.TrimSpace(j.p.Pattern.Body)
+	if strings.HasPrefix(body, "# ") {
+		_, body, _ = strings.Cut(body, "\n")
+	}
+	j.writeDocument(path, document(
+		"# "+j.heading(),
+		"- **Date:** "+j.date().Format(time.DateOnly)+"\n- **Status:** "+status,
+		section("Problem", j.paragraph(cmp.Or(j.decision().Question, j.p.Pattern.Reason))),
+		section("Design", cmp.Or(j.prose(body), j.steps(false), j.paragraph(cmp.Or(j.decision().Choice, j.p.Title)))),
+		section("Sources", j.sources()),
+	))
+	index := j.addToIndex(dir, "Plans", []string{"Title", "Status", "Date"}, path, "")
+	j.point(j.Agents, index, "Earlier plans are listed in")
+}

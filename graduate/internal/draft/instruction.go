@@ -1,0 +1,194 @@
+package draft
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"minectl/graduate/internal/edit"
+	"minectl/graduate/internal/markdown"
+	"minectl/internal/agents"
+	"minectl/internal/plain"
+	"minectl/internal/record"
+)
+
+const emphasis = "**Important:** "
+
+func (j *job) instruction() {
+	if r := j.p.Replay; r != nil && r.Stopped() > 0 && !r.SupportsDenial() {
+		j.say("Not offered as a hook: a check %s.", r.Summary())
+	}
+	if w := j.p.Written; w != nil && w.Artifact == record.ArtifactInstruction && j.scopeOf(w.Path) == j.p.Scope && j.reword(*w) {
+		return
+	}
+	j.instruct(j.audience())
+}
+
+// instruct adds the proposal's line where these agents load it.
+func (j *job) instruct(readers []record.Agent) {
+	text, globs := Statement(j.p), j.globs()
+	if text == "" {
+		j.fail("it has no wording; give it one with `minectl proposals edit %s`", j.p.ID)
+	}
+	lacksRules := func(a record.Agent) bool { dir, _ := agents.RuleDir(a); return dir == "" }
+	if len(globs) > 0 && j.p.Scope == record.ScopeProject && !slices.ContainsFunc(readers, lacksRules) {
+		for _, agent := range readers {
+			j.addRule(agent, globs, j.line(text))
+		}
+		return
+	}
+	if len(globs) > 0 {
+		text = "In `" + strings.Join(globs, "`, `") + "`: " + text
+	}
+	if steps := j.commandsInLine(); steps != "" && !j.p.Edited {
+		text += " Run " + steps + "."
+	}
+	paths := j.targets(readers)
+	for _, path := range paths {
+		j.addEntry(path, j.line(text))
+	}
+	j.keepBudget(paths)
+}
+
+// commandsInLine spells out a short procedure that has not yet earned a skill.
+func (j *job) commandsInLine() string {
+	const most = 4
+	var commands []string
+	for _, step := range j.p.Pattern.Steps {
+		if step.Command != "" && !strings.Contains(j.p.Title, step.Command) {
+			commands = append(commands, markdown.Code(step.Command))
+		}
+	}
+	if line := strings.Join(commands, ", then "); len(commands) == len(j.p.Pattern.Steps) && len(commands) <= most && len(line) <= oneLine {
+		return line
+	}
+	return ""
+}
+
+func (j *job) addEntry(path, entry string) {
+	doc := markdown.Parse(j.tree.Read(path))
+	section, ok := place(doc, j.p)
+	if ok {
+		j.tree.Need(edit.Lines, path, "## "+doc.Sections[section].Title)
+	} else {
+		var text string
+		title := defaultHeading(j.p)
+		text, section = doc.AddHeading(title)
+		j.tree.Share(edit.Lines, path, "## "+title, text)
+		doc = markdown.Parse(text)
+	}
+	j.tree.Write(path, doc.AddEntry(min(section, len(doc.Sections)-1), entry, j.p.ID))
+}
+
+// globs returns the pattern's paths that are safe to write into front matter.
+func (j *job) globs() []string {
+	paths := slices.Clone(j.p.Pattern.Paths)
+	if place := j.p.Pattern.Place; place != nil && len(paths) == 0 {
+		paths = []string{place.Path}
+	}
+	return slices.DeleteFunc(paths, func(glob string) bool {
+		return j.p.Scope == record.ScopeGlobal || !filepath.IsLocal(glob) || !doublestar.ValidatePattern(glob) ||
+			glob != plain.Line(glob) || strings.ContainsAny(glob, "`\"'\\:#") || strings.Contains(glob, "---")
+	})
+}
+
+// addRule adds the entry to the agent's rule file for exactly these paths.
+func (j *job) addRule(agent record.Agent, globs []string, entry string) {
+	dir, suffix := agents.RuleDir(agent)
+	name := markdown.Slug(strings.Join(globs, " "), 5)
+	if name == "" {
+		name = "paths"
+	}
+	path := j.unused(filepath.Join(j.inRoot(dir), name), suffix)
+	for _, file := range j.loads(agent) {
+		if file.Scope == record.ScopeProject && file.Importer == "" && slices.Equal(file.Globs, globs) {
+			path = file.Path
+		}
+	}
+	doc := markdown.Parse(j.tree.Ensure(path, ruleHeader(agent, globs)))
+	section, ok := place(doc, j.p)
+	if !ok {
+		section = len(doc.Sections) - 1
+	}
+	j.tree.Write(path, doc.AddEntry(section, entry, j.p.ID))
+	j.reach(agent)
+	j.say("It loads only once the agent works on %s.", strings.Join(globs, " or "))
+}
+
+func ruleHeader(agent record.Agent, globs []string) string {
+	switch agent {
+	case record.Cursor:
+		// Cursor takes the quotes of a quoted glob literally.
+		return "---\ndescription:\nglobs: " + strings.Join(globs, ",") + "\nalwaysApply: false\n---\n\n"
+	case record.Copilot:
+		return "---\napplyTo: " + strconv.Quote(strings.Join(globs, ",")) + "\n---\n\n"
+	default:
+		return "---\npaths:\n  - \"" + strings.Join(globs, "\"\n  - \"") + "\"\n---\n\n"
+	}
+}
+
+// Rewordable reports whether there is still a stronger way to put the passage.
+func Rewordable(w record.Passage) bool {
+	return w.Artifact == record.ArtifactInstruction && !strings.Contains(strings.ToUpper(w.Text), "IMPORTANT")
+}
+
+// reword stresses an entry that is ignored, or puts the person's new wording in its place.
+func (j *job) reword(w record.Passage) bool {
+	doc := markdown.Parse(j.tree.Read(w.Path))
+	i := slices.IndexFunc(doc.Entries, func(e markdown.Entry) bool { return e.Text == w.Text })
+	if i < 0 || !j.p.Edited && !Rewordable(w) {
+		return false
+	}
+	doc = markdown.Parse(j.tree.Ensure(w.Path, ""))
+	entry := doc.Entries[i]
+	lines := slices.Clone(doc.Lines[entry.Start:entry.End])
+	first, _, _ := strings.Cut(entry.Text, " ")
+	lead := lines[0][:max(strings.Index(lines[0], first+" "), 0)]
+	if j.p.Edited {
+		lines = []string{lead + j.line(Statement(j.p))}
+	} else {
+		lines[0] = lead + emphasis + lines[0][len(lead):]
+		j.say("This stresses the entry as it stands. To word it anew, edit the proposal.")
+	}
+	// A marker would cut a nested list in two.
+	if entry.Marker == "" && (entry.Alone || !entry.Item) {
+		lines = append(lines, markdown.Comment(j.p.ID))
+	}
+	j.tree.Write(w.Path, doc.Splice(entry.Start, entry.End, lines...))
+	for _, agent := range j.audience() {
+		if _, ok := j.alwaysLoads(agent, w.Path); ok {
+			j.reach(agent)
+		}
+	}
+	return true
+}
+
+// point keeps one line, in what the agents always load, that leads them to a file or folder.
+func (j *job) point(readers []record.Agent, to, purpose string) {
+	name := j.Short(to)
+	var unaware []record.Agent
+	for _, agent := range readers {
+		i := slices.IndexFunc(j.loads(agent), func(f agents.Instruction) bool {
+			return !f.OnDemand && (f.Scope == j.p.Scope || f.Scope == record.ScopeProject) && strings.Contains(f.Text, name)
+		})
+		if i < 0 {
+			unaware = append(unaware, agent)
+			continue
+		}
+		j.tree.Need(edit.Lines, j.loads(agent)[i].Path, "pointer "+name)
+		if importer := j.loads(agent)[i].Importer; importer != "" {
+			j.tree.Need(edit.Lines, importer, "import")
+		}
+		j.reach(agent)
+	}
+	for _, path := range j.targets(unaware) {
+		text := j.tree.Read(path)
+		if !strings.Contains(text, name) {
+			text = document(text, purpose+" "+markdown.Code(name)+".")
+		}
+		j.tree.Share(edit.Lines, path, "pointer "+name, text)
+	}
+}

@@ -1,0 +1,129 @@
+package draft
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"minectl/graduate/internal/written"
+	"minectl/internal/agents"
+	"minectl/internal/check"
+	"minectl/internal/record"
+)
+
+// oneLine is the most characters that still read as one instruction.
+const oneLine = 240
+
+// Route says what a proposal becomes, and for whom, when the person has not chosen.
+func (s *Site) Route(p record.Proposal) (record.Artifact, record.Scope) {
+	artifact := s.artifactFor(p)
+	return artifact, s.ScopeFor(p, artifact)
+}
+
+func (s *Site) artifactFor(p record.Proposal) record.Artifact {
+	pattern := p.Pattern
+	switch {
+	case pattern.Upkeep != nil && pattern.Upkeep.Artifact != "":
+		return pattern.Upkeep.Artifact
+	case s.enforceable(p):
+		return record.ArtifactHook
+	case pattern.Kind == record.PatternWorkflow && (pattern.Occasions() >= s.Mining.SkillSessions || pattern.Origin == record.OriginRemember):
+		return record.ArtifactSkill
+	case pattern.Form == record.FormPlan:
+		return record.ArtifactPlan
+	case pattern.Place != nil && pattern.Form == record.FormExplanation && hasComments(pattern.Place.Path):
+		return record.ArtifactComment
+	case slices.Contains([]record.Form{record.FormDeadEnd, record.FormLesson, record.FormIncident}, pattern.Form):
+		return record.ArtifactNote
+	case pattern.Kind == record.PatternDecision:
+		return record.ArtifactADR
+	case pattern.Kind == record.PatternPitfall && utf8.RuneCountInString(p.Title) > oneLine:
+		return record.ArtifactNote
+	default:
+		return record.ArtifactInstruction
+	}
+}
+
+// enforceable reports whether a check is both possible and earned.
+func (s *Site) enforceable(p record.Proposal) bool {
+	c := p.Pattern.Check
+	hooked := slices.ContainsFunc(s.Agents, func(a record.Agent) bool { return slices.Contains(agents.HookAgents(), a) })
+	switch {
+	case c == nil || !hooked || check.Validate(completeCheck(p)) != nil:
+		return false
+	case p.Pattern.Origin == record.OriginEffects:
+		return true
+	case p.Replay == nil || !p.Replay.SupportsDenial() || p.Family != "":
+		return false
+	default:
+		return p.Pattern.Occasions() >= s.Mining.HookSessions || SaidSince(p) > 0
+	}
+}
+
+// SaidSince counts the occasions on which the person still had to say what was already written down.
+func SaidSince(p record.Proposal) int {
+	if p.Written == nil {
+		return 0
+	}
+	later := slices.DeleteFunc(slices.Clone(p.Pattern.Evidence), func(e record.Evidence) bool { return !e.Time.After(p.Written.Since) })
+	return record.Pattern{Evidence: later}.Occasions()
+}
+
+// ScopeFor is the scope that an artifact gets unless the person picks one.
+func (s *Site) ScopeFor(p record.Proposal, artifact record.Artifact) record.Scope {
+	switch {
+	case !slices.Contains(Scopes(artifact), record.ScopePersonal):
+		return record.ScopeProject
+	case p.Family != "":
+		return record.ScopeGlobal
+	case p.Written != nil && p.Pattern.Scope == "":
+		return s.scopeOf(p.Written.Path)
+	case p.Pattern.Kind == record.PatternUpkeep && p.Pattern.Upkeep != nil && len(p.Pattern.Upkeep.Edits) > 0:
+		return s.scopeOf(s.editPath(p.Pattern.Upkeep.Edits[0]))
+	case slices.Contains(record.Scopes(), p.Pattern.Scope):
+		return p.Pattern.Scope
+	case artifact == record.ArtifactNote && written.NoteDir(s.Checkout.Root) != "", len(p.Pattern.Paths) > 0:
+		return record.ScopeProject
+	default:
+		return record.ScopePersonal
+	}
+}
+
+// Scopes lists the scopes that an artifact can have.
+func Scopes(artifact record.Artifact) []record.Scope {
+	if slices.Contains([]record.Artifact{record.ArtifactADR, record.ArtifactPlan, record.ArtifactComment}, artifact) {
+		return []record.Scope{record.ScopeProject}
+	}
+	return record.Scopes()
+}
+
+// scopeOf says whom an existing file is for.
+func (s *Site) scopeOf(path string) record.Scope {
+	for _, agent := range s.Agents {
+		if file, ok := s.alwaysLoads(agent, path); ok {
+			return file.Scope
+		}
+	}
+	switch short := s.Short(path); {
+	case path == s.inMain(agents.PersonalFile) || path == s.inMain(agents.ClaudeLocalFile):
+		return record.ScopePersonal
+	case short[0] == '~' || short[0] == '/':
+		return record.ScopeGlobal
+	default:
+		return record.ScopeProject
+	}
+}
+
+// Moot says why the artifact has no place in this checkout, or returns "".
+func (s *Site) Moot(p record.Proposal) string {
+	switch {
+	case !s.Exists() || p.Pattern.Kind == record.PatternUpkeep:
+		return ""
+	case p.Artifact == record.ArtifactPlan && !p.Chosen && written.PlanDir(s.Checkout.Root) == "":
+		return "this repository keeps no plans"
+	case p.Artifact == record.ArtifactComment && p.Pattern.Place != nil && !s.HasCode(*p.Pattern.Place):
+		return cmp.Or(p.Pattern.Place.Symbol, p.Pattern.Place.Path) + " is gone"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,181 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"minectl/graduate/internal/markdown"
+	"minectl/internal/agents"
+	"minectl/internal/plain"
+	"minectl/internal/record"
+	"minectl/internal/repo"
+	"minectl/internal/words"
+)
+
+const skillScript = "scripts/run.sh"
+
+var slot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[a-zA-Z][\w -]*>`) })
+
+func (j *job) skill() {
+	dirs := j.skillDirs()
+	name := j.slug()
+	if j.p.Text != "" {
+		name = cmp.Or(markdown.Slug(markdown.Parse(j.p.Text).Field("name"), 12), name)
+	}
+	for _, dir := range dirs {
+		name = filepath.Base(filepath.Dir(j.unused(filepath.Join(dir, name), "/SKILL.md")))
+	}
+	phrases, script := j.phrases(), j.script()
+	description := j.description(phrases)
+	text := document(
+		frontMatter("name", name, "description", description),
+		"# "+j.heading(),
+		j.prose(j.p.Pattern.Body),
+		section("When asked to", j.bullets(phrases)),
+		section("Steps", j.steps(script != "")),
+		section("Why", j.line(sentence(j.p.Pattern.Reason))),
+	)
+	for _, dir := range dirs {
+		j.writeDocument(filepath.Join(dir, name, "SKILL.md"), text)
+		if script != "" && strings.Contains(cmp.Or(j.p.Text, text), skillScript) {
+			j.tree.WriteProgram(filepath.Join(dir, name, skillScript), script)
+		}
+		if rest, ok := repo.Within(j.Checkout.Project, filepath.Join(dir, name)); ok && j.p.Scope == record.ScopePersonal {
+			j.exclude(rest + "/")
+		}
+	}
+	for _, agent := range j.audience() {
+		j.reach(agent)
+		j.extra[agent] += plain.Tokens(name + description)
+	}
+}
+
+// skillDirs returns the fewest folders in which every agent finds a skill, preferring those that exist.
+func (j *job) skillDirs() []string {
+	bases := []string{j.Checkout.Root}
+	if j.p.Scope == record.ScopePersonal {
+		// An untracked skill is not checked out with a worktree.
+		bases = append([]string{j.Checkout.Project, j.Checkout.Root}, j.outlying()...)
+	}
+	var dirs []string
+	for _, base := range bases {
+		for _, agent := range j.audience() {
+			options := agents.UserSkillDirs(agent, j.Paths.Home)
+			if j.p.Scope != record.ScopeGlobal {
+				options = nil
+				for _, dir := range agents.SkillDirs(agent) {
+					options = append(options, filepath.Join(base, dir))
+				}
+			}
+			taken := func(dir string) bool {
+				return slices.ContainsFunc(dirs, func(chosen string) bool { return resolved(chosen) == resolved(dir) })
+			}
+			if len(options) > 0 && !slices.ContainsFunc(options, taken) {
+				dirs = append(dirs, options[max(slices.IndexFunc(options, exists), 0)])
+			}
+		}
+	}
+	return dirs
+}
+
+// phrases picks the person's most typical ways of asking, each unlike the others.
+func (j *job) phrases() []string {
+	const most, considered, longest = 4, 40, 140
+	var quotes []string
+	for _, e := range slices.Backward(j.p.Pattern.Evidence) {
+		if quote := strings.TrimRight(plain.Line(e.Quote), ".!?, "); e.Role == record.RoleHuman && len(quote) <= longest && len(quotes) < considered {
+			quotes = append(quotes, quote)
+		}
+	}
+	typical := map[string]float64{}
+	all := strings.Join(quotes, "\n")
+	for _, quote := range quotes {
+		// A number is one day's detail, such as a pull request.
+		if !strings.ContainsAny(quote, "0123456789") {
+			typical[quote] += words.Similarity(quote, j.p.Title) + float64(strings.Count(all, quote))/float64(len(quotes))
+		}
+	}
+	slices.SortStableFunc(quotes, func(a, b string) int { return cmp.Compare(typical[b], typical[a]) })
+	var picked []string
+	for _, quote := range quotes {
+		repeats := slices.ContainsFunc(picked, func(other string) bool { return other == quote || words.Similarity(other, quote) > 0.85 })
+		if !repeats && len(picked) < most && (len(picked) == 0 || typical[quote] > 0.3) {
+			picked = append(picked, quote)
+		}
+	}
+	return picked
+}
+
+func (j *job) description(phrases []string) string {
+	text := sentence(j.p.Title)
+	if len(phrases) > 0 {
+		text += ` Use when the user says something like "` + strings.Join(phrases, `" or "`) + `".`
+	}
+	// The standard allows no angle brackets here.
+	return plain.Clip(strings.NewReplacer("<", "", ">", "").Replace(j.line(text)), agents.SkillDescriptionChars)
+}
+
+func (j *job) steps(scripted bool) string {
+	var lines, slots []string
+	for i, step := range j.p.Pattern.Steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, j.step(step)))
+		for _, name := range slot().FindAllString(step.Command, -1) {
+			if name = markdown.Code(name); !slices.Contains(slots, name) {
+				slots = append(slots, name)
+			}
+		}
+	}
+	switch {
+	case len(lines) == 0:
+		return ""
+	case scripted:
+		lines = append(lines, "", "Every step is fixed: `"+skillScript+"`, beside this file, runs them all from the top of the repository.")
+	case len(slots) > 0:
+		lines = append(lines, "", "Work out "+strings.Join(slots, ", ")+" from the request and the state of the repository.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (j *job) step(step record.Step) string {
+	mark := "varies"
+	if step.Fixed {
+		mark = "fixed"
+	}
+	if step.Seen > 0 && 3*step.Seen < 2*step.Of {
+		mark += "; only when needed"
+	}
+	text := j.line(strings.TrimRight(step.Text, ".: "))
+	if step.Command != "" && !strings.Contains(text, step.Command) {
+		text = strings.TrimPrefix(text+": "+markdown.Code(j.scrub(step.Command)), ": ")
+	}
+	text += " (" + mark + ")"
+	if step.Caution != "" {
+		text += ". Take care: " + j.line(sentence(step.Caution))
+	}
+	return strings.ReplaceAll(text, "!`", "! `")
+}
+
+// script runs the steps when they are all fixed commands.
+func (j *job) script() string {
+	steps := j.p.Pattern.Steps
+	lines := []string{"#!/bin/sh", "# " + record.Marker(j.p.ID), "set -eu", ""}
+	for _, step := range steps {
+		command := j.scrub(step.Command)
+		if !step.Fixed || command == "" || command != plain.Line(command) || slot().MatchString(command) || strings.Contains(command, "[REDACTED]") {
+			return ""
+		}
+		if step.Caution != "" {
+			lines = append(lines, "# "+plain.Line(j.scrub(step.Caution)))
+		}
+		lines = append(lines, command)
+	}
+	if len(steps) < 2 {
+		return ""
+	}
+	return markdown.JoinLines(lines)
+}

@@ -1,0 +1,91 @@
+package draft
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"minectl/graduate/internal/edit"
+	"minectl/internal/record"
+)
+
+// Removal is what taking an artifact out does besides changing files.
+type Removal struct {
+	edit.Peeled
+	// Heirs holds, by proposal id, the shared layers that stay because that proposal relies on them.
+	Heirs map[string][]record.Layer
+}
+
+// Remove takes an accepted proposal's layers off the tree, except those that another one relies on.
+func (s *Site) Remove(tree *edit.Tree, p record.Proposal, all []record.Proposal) Removal {
+	if Marked(p) && s.Holder(p) == "" && s.OnABranch(p) {
+		tree.Fail(fmt.Errorf("proposal %s is on another branch; switch to %s first", p.ID, cmp.Or(p.Branch, "it")))
+	}
+	own, heirs := Bequeath(p, all)
+	return Removal{Peeled: tree.Peel(s.followed(p, own)), Heirs: heirs}
+}
+
+// Bequeath splits a proposal's layers into those that go with it and those that others inherit.
+func Bequeath(p record.Proposal, all []record.Proposal) (own []record.Layer, heirs map[string][]record.Layer) {
+	heirs = map[string][]record.Layer{}
+	for _, layer := range p.Layers {
+		heir := slices.IndexFunc(all, func(other record.Proposal) bool {
+			return other.ID != p.ID && other.Status == record.Accepted && edit.Relies(other.Draft, layer)
+		})
+		if heir < 0 {
+			own = append(own, layer)
+		} else {
+			heirs[all[heir].ID] = append(heirs[all[heir].ID], layer)
+		}
+	}
+	return own, heirs
+}
+
+// upkeep makes the changes to what is already written that the proposal asks for.
+func (j *job) upkeep(all []record.Proposal) (removal Removal) {
+	u := j.p.Pattern.Upkeep
+	if u == nil {
+		return removal
+	}
+	if i := slices.IndexFunc(all, func(p record.Proposal) bool { return p.ID == u.Retires && p.Status == record.Accepted }); i >= 0 {
+		removal = j.Remove(j.tree, all[i], all)
+		j.say("It retires %s: %s", all[i].ID, all[i].Title)
+		j.notes = append(j.notes, removal.Notes...)
+	} else if u.Retires != "" && !HasArtifact(j.p) {
+		j.fail("proposal %s is no longer accepted, so there is nothing to retire", u.Retires)
+	}
+	for _, e := range u.Edits {
+		j.applyEdit(e)
+	}
+	return removal
+}
+
+func (s *Site) editPath(e record.Edit) string {
+	if filepath.IsAbs(e.Path) {
+		return e.Path
+	}
+	return s.inRoot(e.Path)
+}
+
+func (j *job) applyEdit(e record.Edit) {
+	path := j.editPath(e)
+	text := j.tree.Read(path)
+	if !strings.Contains(text, e.Old) {
+		// Decoding leaves mixed line ends as they are.
+		e.Old, e.New = strings.ReplaceAll(e.Old, "\n", "\r\n"), strings.ReplaceAll(e.New, "\n", "\r\n")
+	}
+	switch {
+	case !strings.Contains(text, e.Old) || e.Delete && (text != e.Old || !j.tree.Exists(path)):
+		j.fail("%s has changed since this was found; run `minectl audit` again", j.Short(path))
+	case e.Delete:
+		j.tree.Remove(path)
+	case e.Old != "":
+		j.tree.Write(path, strings.Replace(text, e.Old, e.New, 1))
+	case j.tree.Exists(path):
+		j.tree.Write(path, j.tree.Ensure(path, "")+e.New)
+	default:
+		j.tree.Write(path, e.New)
+	}
+}

@@ -1,0 +1,127 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"minectl/internal/agents"
+	"minectl/internal/record"
+	"minectl/internal/textfile"
+)
+
+// Peeled is what is left to do, and to say, after taking layers off.
+type Peeled struct {
+	Folders []string // to remove if they end up empty, deepest first
+	Notes   []string
+}
+
+// Relies reports whether the accepted draft relies on a shared layer.
+func Relies(d record.Draft, layer record.Layer) bool {
+	if kindOf(layer) == folder {
+		return slices.ContainsFunc(d.Needs, func(need string) bool { return strings.HasPrefix(need, file+" "+layer.Path+"/") })
+	}
+	return layer.Shared != "" && slices.Contains(d.Needs, layer.Shared)
+}
+
+// Peel takes layers off. A file that is as a layer left it gets its bytes
+// back; one that was edited since loses only that layer's lines.
+func (t *Tree) Peel(layers []record.Layer) Peeled {
+	rank := func(l record.Layer) int { return slices.Index([]string{newline, file, folder}, kindOf(l)) }
+	layers = slices.Clone(layers)
+	slices.Reverse(layers)
+	slices.SortStableFunc(layers, func(a, b record.Layer) int { return cmp.Compare(rank(a), rank(b)) })
+	var result Peeled
+	for _, layer := range layers {
+		if kindOf(layer) == folder {
+			result.Folders = append(result.Folders, layer.Path)
+			continue
+		}
+		// The path was within bounds when the person accepted it.
+		t.bounds.Files = append(slices.Clip(t.bounds.Files), layer.Path)
+		if note := t.peel(layer); note != "" && !slices.Contains(result.Notes, note) {
+			result.Notes = append(result.Notes, note)
+		}
+	}
+	slices.SortFunc(result.Folders, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return result
+}
+
+func (t *Tree) peel(layer record.Layer) (note string) {
+	path, f := t.open(layer.Path)
+	before, after := Text(layer.Before), Text(layer.After)
+	switch kind := kindOf(layer); {
+	case layer.Deletes && !f.exists:
+		f.mode = fs.FileMode(layer.Mode)
+		t.layBytes(path, "", layer.Before, true)
+	case layer.Deletes:
+		t.Fail(fmt.Errorf("%s was deleted, and exists again; move it away first", path))
+	case !f.exists:
+	case bytes.Equal(f.data, layer.After):
+		t.layBytes(path, "", layer.Before, !layer.Creates)
+	case kind == newline:
+	case kind == file:
+		// While the person's lines remain, so does the seed: an import in it keeps another file switched on.
+		if squeeze(f.text) == squeeze(after) {
+			t.Remove(path)
+		}
+	case kind == Registration:
+		t.unregister(layer)
+	default:
+		return t.peelLines(layer, before, after)
+	}
+	return ""
+}
+
+func (t *Tree) unregister(layer record.Layer) {
+	agent := record.Agent(layer.Shared[strings.LastIndexByte(layer.Shared, ' ')+1:])
+	switch text, err := agents.UnregisterHook(agent, []byte(t.Read(layer.Path))); {
+	case err != nil:
+		t.Fail(fmt.Errorf("%s: %w", layer.Path, err))
+	case text == nil:
+		t.Write(layer.Path, Text(layer.Before))
+	default:
+		t.Write(layer.Path, string(text))
+	}
+}
+
+func (t *Tree) peelLines(layer record.Layer, before, after string) (note string) {
+	current := t.Read(layer.Path)
+	text, complete := Revert(before, after, current)
+	switch {
+	case layer.Creates && strings.TrimSpace(text) == "":
+		t.Remove(layer.Path)
+	case layer.Creates && filepath.Ext(layer.Path) != ".md":
+		// The person's lines alone would be a broken check or script.
+		kept := layer.Path + ".edited"
+		for t.Exists(kept) {
+			kept += "~"
+		}
+		t.Write(kept, current)
+		t.Remove(layer.Path)
+		return fmt.Sprintf("%s was edited by hand, so it is kept as %s.", layer.Path, filepath.Base(kept))
+	default:
+		t.Write(layer.Path, text)
+		if layer.Creates || !complete && layer.Shared == "" {
+			return layer.Path + " was edited by hand, and what you wrote or reworded is still there."
+		}
+	}
+	return ""
+}
+
+func kindOf(layer record.Layer) string {
+	kind, _, _ := strings.Cut(layer.Shared, " ")
+	return kind
+}
+
+// Text decodes one side of a change, which cannot fail since a tree has held it.
+func Text(data []byte) string {
+	text, _, _ := textfile.Decode(data)
+	return text
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -1,0 +1,183 @@
+package queue
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"minectl/graduate/internal/draft"
+	"minectl/internal/record"
+	"minectl/internal/words"
+)
+
+// Settle brings a project's proposals into line with its files and the date. It
+// routes the open ones, closes what is already written, and notices what has vanished.
+func Settle(site *draft.Site, current []record.Proposal, taken func(id string) bool) []record.Proposal {
+	all := slices.Clone(current)
+	for i := range all {
+		if p := &all[i]; len(p.Layers) > 0 && site.Exists() {
+			trackArtifact(site, p, all)
+		}
+	}
+	all, _ = Reconcile(all, Intake{
+		Project: projectOf(all), Origin: record.OriginAudit, Patterns: withdrawals(site, all), Partial: true, Now: site.Now, Taken: taken,
+	})
+	for i := range all {
+		p := &all[i]
+		if p.Status == record.Snoozed && !site.Now.Before(p.SnoozedUntil) {
+			p.Status, p.SnoozedUntil, p.Decided = record.Pending, time.Time{}, time.Time{}
+		}
+		if Open(*p) && p.Successor == "" {
+			reconsider(site, p, all)
+		}
+	}
+	return all
+}
+
+func projectOf(all []record.Proposal) string {
+	if len(all) == 0 {
+		return ""
+	}
+	return all[0].Project
+}
+
+func reconsider(site *draft.Site, p *record.Proposal, all []record.Proposal) {
+	if !followsUp(p.Pattern) {
+		p.Written = findWritten(site, *p)
+		p.Pattern.Upkeep = reversal(*p, all)
+	}
+	if !p.Chosen && p.Text == "" {
+		p.Artifact, p.Scope = site.Route(*p)
+	}
+	switch reason := closing(site, *p, all); {
+	case reason != "":
+		p.Status, p.Remark, p.Decided, p.SnoozedUntil = record.Retired, reason, time.Time{}, time.Time{}
+	case p.Status == record.Retired:
+		p.Status, p.Remark = record.Pending, ""
+	}
+}
+
+func findWritten(site *draft.Site, p record.Proposal) *record.Passage {
+	w, ok := site.Written().Find(p)
+	if !ok {
+		return nil
+	}
+	if p.Written != nil && p.Written.Text == w.Text {
+		w.Since = p.Written.Since
+	} else if _, committed, ok := site.Git.Blame(w.Path, w.Line); ok {
+		w.Since = committed.UTC()
+	} else if info, err := os.Stat(w.Path); err == nil {
+		w.Since = info.ModTime().UTC()
+	}
+	return &w
+}
+
+// closing says why there is nothing to propose, or returns "".
+func closing(site *draft.Site, p record.Proposal, all []record.Proposal) string {
+	if reason := site.Moot(p); reason != "" {
+		return "Withdrawn: " + reason + "."
+	}
+	if u := p.Pattern.Upkeep; u != nil && u.Retires != "" && !slices.ContainsFunc(all, func(other record.Proposal) bool {
+		return other.ID == u.Retires && other.Status == record.Accepted
+	}) {
+		return "Withdrawn: proposal " + u.Retires + " is no longer accepted."
+	}
+	if w := p.Written; w != nil && (!stillNeeded(site, p) || followedUp(p, all)) {
+		return fmt.Sprintf("Already written down in %s:%d.", site.Short(w.Path), w.Line)
+	}
+	return ""
+}
+
+// stillNeeded reports whether a proposal adds anything to the passage that already says it.
+func stillNeeded(site *draft.Site, p record.Proposal) bool {
+	w, since := *p.Written, draft.SaidSince(p)
+	switch {
+	case w.Artifact == record.ArtifactHook:
+		return false
+	case p.Artifact == record.ArtifactHook:
+		// With a marker, a teammate has just dealt with it, which deserves its chance.
+		return since > 0 || w.Marker == "" || p.Chosen
+	case p.Artifact != record.ArtifactInstruction || since < site.Mining.InstructionSessions:
+		return p.Chosen && p.Artifact != w.Artifact
+	default:
+		return w.Artifact != record.ArtifactInstruction || p.Edited || draft.Rewordable(w)
+	}
+}
+
+// followedUp reports whether effects has raised the same ignored rule.
+func followedUp(p record.Proposal, all []record.Proposal) bool {
+	return slices.ContainsFunc(all, func(other record.Proposal) bool {
+		return other.Pattern.Origin == record.OriginEffects && other.Status != record.Retired && len(other.Pattern.Evidence) > 0 &&
+			len(Union(p.Pattern.Evidence, other.Pattern.Evidence)) <= len(p.Pattern.Evidence)+len(other.Pattern.Evidence)/2
+	})
+}
+
+// reversal retires the accepted artifact that a proposal overturns. A decision record is superseded instead.
+func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
+	if len(p.Pattern.Reverses) == 0 && p.Pattern.Origin != record.OriginRemember {
+		return nil
+	}
+	for _, old := range all {
+		if old.Status != record.Accepted || old.Artifact == record.ArtifactADR || old.Pattern.Kind == record.PatternUpkeep {
+			continue
+		}
+		cited := slices.ContainsFunc(old.Pattern.Evidence, func(e record.Evidence) bool { return slices.Contains(p.Pattern.Reverses, e.Ref) })
+		alike, opposed := words.Similarity(p.Title, old.Title), words.Opposed(p.Title, old.Title)
+		if cited && (opposed || alike >= 0.4) || opposed && alike >= 0.6 {
+			return &record.Upkeep{Retires: old.ID}
+		}
+	}
+	return nil
+}
+
+// withdrawals proposes taking out the accepted comments whose code is gone.
+func withdrawals(site *draft.Site, all []record.Proposal) []record.Pattern {
+	var patterns []record.Pattern
+	for _, p := range all {
+		if p.Status != record.Accepted || p.Artifact != record.ArtifactComment || p.Checkout != site.Checkout.Root {
+			continue
+		}
+		if reason := site.Moot(p); reason != "" && site.Holder(p) == site.Checkout.Root {
+			patterns = append(patterns, record.Pattern{
+				Key: "withdraw " + p.ID, Kind: record.PatternUpkeep, Score: p.Pattern.Score, Scope: p.Scope,
+				Title:  fmt.Sprintf("Remove a comment from %s: %s.", p.Pattern.Place.Path, reason),
+				Upkeep: &record.Upkeep{Retires: p.ID, Artifact: p.Artifact},
+			})
+		}
+	}
+	return patterns
+}
+
+// trackArtifact follows an artifact that was written: it may vanish, be deleted, or come back.
+func trackArtifact(site *draft.Site, p *record.Proposal, all []record.Proposal) {
+	if p.Successor != "" || !draft.Marked(*p) || p.Status == record.Rejected {
+		return
+	}
+	if site.Holder(*p) != "" {
+		p.Status, p.Remark, p.SnoozedUntil = record.Accepted, "", time.Time{}
+		return
+	}
+	if p.Status != record.Accepted || site.Elsewhere(*p) {
+		return
+	}
+	_, heirs := draft.Bequeath(*p, all)
+	for i := range all {
+		all[i].Layers = Inherit(all[i].Layers, heirs[all[i].ID])
+	}
+	if name := site.Short(p.Changes[0].Path); site.Deleted(*p) {
+		p.Status, p.Remark = record.Retired, "It was removed from "+name+" by hand."
+	} else {
+		p.Status, p.Remark = record.Pending, "You accepted this before, but it has vanished from "+name+" without being merged."
+	}
+}
+
+// Inherit puts shared layers under a proposal's own.
+func Inherit(layers, bequest []record.Layer) []record.Layer {
+	if len(bequest) == 0 {
+		return layers
+	}
+	return slices.Concat(slices.DeleteFunc(slices.Clone(bequest), func(b record.Layer) bool {
+		return slices.ContainsFunc(layers, func(l record.Layer) bool { return l.Shared == b.Shared })
+	}), layers)
+}

@@ -1,0 +1,133 @@
+package graduate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"minectl/graduate/internal/draft"
+	"minectl/graduate/internal/git"
+	"minectl/graduate/internal/markdown"
+	"minectl/graduate/internal/written"
+	"minectl/internal/agents"
+	"minectl/internal/check"
+	"minectl/internal/plain"
+	"minectl/internal/record"
+	"minectl/internal/textfile"
+)
+
+// Provenance is what a file and its repository alone say about a line.
+type Provenance struct {
+	Text   string // the entry that the line belongs to, or the title of its document
+	Marker string // the id of the proposal that wrote it
+	Reason string
+	Refs   []record.Ref // those that its document cites
+	Author string       // empty when the line is not committed
+	Date   time.Time
+}
+
+// Trace reads the provenance of a line, counted from 1. Line 0 stands for the whole file.
+func Trace(ctx context.Context, path string, line int) (Provenance, error) {
+	text, _, err := textfile.Read(path, agents.MaxInstructionBytes)
+	if err != nil {
+		return Provenance{}, err
+	}
+	lines := markdown.SplitLines(text)
+	if line > len(lines) || len(lines) == 0 {
+		return Provenance{}, fmt.Errorf("%s has %s", path, plain.Count(len(lines), "line"))
+	}
+	var p Provenance
+	at := max(line-1, 0)
+	switch file := check.LoadFile(path); {
+	case strings.HasPrefix(filepath.Ext(path), ".md") || filepath.Base(path) == ".cursorrules":
+		p = traceMarkdown(path, markdown.Parse(text), at)
+	case file.Err == nil:
+		p = Provenance{Text: check.Describe(file.Check), Marker: record.MarkerID(text), Reason: file.Check.Reason}
+	default:
+		p = traceCode(lines, at)
+	}
+	if statement, reason, ok := strings.Cut(p.Text, draft.ReasonLabel); ok {
+		p.Text, p.Reason = statement, reason
+	}
+	p.Author, p.Date, _ = git.At(ctx, filepath.Dir(path)).Blame(path, at+1)
+	return p, nil
+}
+
+func traceMarkdown(path string, doc *markdown.Doc, at int) Provenance {
+	if doc.Marker != "" {
+		return traceDocument(doc)
+	}
+	id := record.MarkerID(doc.Lines[at])
+	for _, e := range doc.Entries {
+		if e.Marker != "" && (e.Marker == id || e.Start <= at && at < e.End) {
+			return Provenance{Text: e.Text, Marker: e.Marker}
+		}
+	}
+	// A row of an index stands for the document that it links to.
+	_, target, _ := strings.Cut(doc.Lines[at], "](")
+	target, _, _ = strings.Cut(target, ")")
+	if name, err := url.PathUnescape(target); err == nil && filepath.IsLocal(name) {
+		if linked := written.Read(filepath.Join(filepath.Dir(path), name)); linked.Marker != "" {
+			return traceDocument(linked)
+		}
+	}
+	if i := slices.IndexFunc(doc.Entries, func(e markdown.Entry) bool { return e.Start <= at && at < e.End }); i >= 0 {
+		return Provenance{Text: doc.Entries[i].Text, Marker: id}
+	}
+	return Provenance{Text: strings.TrimSpace(doc.Lines[at]), Marker: id}
+}
+
+func traceDocument(doc *markdown.Doc) Provenance {
+	p := Provenance{Text: cmp.Or(doc.Title(), doc.Field("description")), Marker: doc.Marker}
+	if why, ok := doc.Under("why", "problem"); ok {
+		p.Reason = why.Text
+	}
+	for _, e := range doc.Entries {
+		for _, label := range []string{"Reason: ", "**Why:** "} {
+			if reason, ok := strings.CutPrefix(e.Text, label); ok {
+				p.Reason = reason
+			}
+		}
+		for word := range strings.SplitSeq(e.Text, "`") {
+			if _, ok := record.Ref(word).Hash(); ok {
+				p.Refs = append(p.Refs, record.Ref(word))
+			}
+		}
+	}
+	if strings.EqualFold(p.Reason, "not recorded.") {
+		p.Reason = ""
+	}
+	return p
+}
+
+// traceCode reads the comment that a line is in or just below. A script's marker, on its second line, covers all of it.
+func traceCode(lines []string, at int) Provenance {
+	opener := func(i int) string {
+		first, _, _ := strings.Cut(strings.TrimSpace(lines[i]), " ")
+		if strings.Trim(first, "/#-;%*(") != "" {
+			return ""
+		}
+		return first
+	}
+	if len(lines) > 1 && strings.HasPrefix(lines[0], "#!") && lines[1] == "# "+record.Marker(record.MarkerID(lines[1])) {
+		return Provenance{Text: strings.TrimSpace(lines[at]), Marker: record.MarkerID(lines[1])}
+	}
+	start := at
+	for start > 0 && opener(start-1) != "" && (start == at && opener(at) == "" || record.MarkerID(lines[start-1]) == "") {
+		start--
+	}
+	var comment []string
+	for i := start; i < len(lines) && opener(i) != ""; i++ {
+		comment = append(comment, strings.Trim(lines[i], "/#-;%* \t\r"))
+		if id := record.MarkerID(lines[i]); id != "" {
+			text, _, _ := strings.Cut(strings.Join(comment, " "), "("+record.Marker(id))
+			return Provenance{Text: strings.TrimSpace(text), Marker: id}
+		}
+	}
+	return Provenance{Text: strings.TrimSpace(lines[at]), Marker: record.MarkerID(lines[at])}
+}

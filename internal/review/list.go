@@ -1,0 +1,197 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"minectl/graduate"
+	"minectl/internal/app"
+	"minectl/internal/record"
+	"minectl/internal/repo"
+	"minectl/storage"
+)
+
+// Query selects proposals.
+type Query struct {
+	Project  string          // "" is every project
+	Statuses []record.Status // none is the pending ones
+	Limit    int             // 0 is all
+	// Dir is where the person stands. Proposals of a project that holds it are drafted for that checkout.
+	Dir string
+}
+
+// List returns proposals best first, each open one drafted from the files as they are now, and how many there are without the limit.
+func List(ctx context.Context, a *app.App, q Query) (listed []record.Proposal, total int, err error) {
+	if len(q.Statuses) == 0 {
+		q.Statuses = []record.Status{record.Pending}
+	}
+	err = atDesk(ctx, a, func(d *desk) error {
+		if err := d.settleAll(ctx, q); err != nil {
+			return err
+		}
+		if listed, err = a.Store.Proposals(ctx, q.Project, q.Statuses...); err != nil {
+			return err
+		}
+		listed = foldFamilies(listed)
+		if total = len(listed); q.Limit > 0 {
+			listed = listed[:min(total, q.Limit)]
+		}
+		return d.draftAll(ctx, listed, q.Dir)
+	})
+	return listed, total, err
+}
+
+func (d *desk) settleAll(ctx context.Context, q Query) (err error) {
+	projects := []string{q.Project}
+	if q.Project == "" {
+		if projects, err = d.Store.ProjectPaths(ctx); err != nil {
+			return err
+		}
+	}
+	for _, project := range projects {
+		if _, err := d.settle(ctx, project, q.Dir, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *desk) draftAll(ctx context.Context, proposals []record.Proposal, dir string) error {
+	accepted, err := d.Store.Proposals(ctx, "", record.Accepted)
+	sites := map[string]*graduate.Site{}
+	for i, p := range proposals {
+		if p.Status != record.Pending && p.Status != record.Snoozed {
+			continue
+		}
+		if sites[p.Project] == nil {
+			sites[p.Project] = d.site(ctx, p.Project, dir)
+		}
+		proposals[i] = sites[p.Project].Draft(p, accepted)
+	}
+	return err
+}
+
+// Choice says where and as what a proposal is drafted. Its zero value is the proposal's own, in the main checkout.
+type Choice struct {
+	// Dir is where the person stands, and Checkout a folder that they named, which may be another clone.
+	Dir, Checkout string
+	Artifact      record.Artifact
+	Scope         record.Scope
+}
+
+// Show returns one proposal. An open one is drafted as chosen, and the choice is not stored.
+func Show(ctx context.Context, a *app.App, id string, choice Choice) (p record.Proposal, err error) {
+	err = atDesk(ctx, a, func(d *desk) error {
+		c, err := d.consider(ctx, id, choice)
+		p = c.proposal
+		if err == nil && (p.Status == record.Pending || p.Status == record.Snoozed || p.Status != record.Accepted && choice.Artifact != "" || p.Status == record.Rejected) {
+			p = c.site.Draft(p, c.accepted)
+			p.Notes = append(p.Notes, c.site.Warnings(p)...)
+		}
+		return err
+	})
+	return p, err
+}
+
+// considered is a proposal as chosen, with what drafting it takes.
+type considered struct {
+	proposal record.Proposal
+	site     *graduate.Site
+	accepted []record.Proposal
+	// placed is true when the person stands in the checkout, or named it.
+	placed bool
+}
+
+func (d *desk) consider(ctx context.Context, id string, choice Choice) (c considered, err error) {
+	if c.proposal, err = d.findSettled(ctx, id, cmp.Or(choice.Checkout, choice.Dir)); err != nil {
+		return c, err
+	}
+	checkout, placed := checkoutOf(c.proposal.Project, choice.Dir)
+	if choice.Checkout != "" {
+		if checkout, err = namedCheckout(choice.Checkout); err != nil {
+			return c, err
+		}
+	}
+	c.site, c.placed = d.siteAt(ctx, c.proposal.Project, checkout), placed || choice.Checkout != ""
+	if c.proposal.Status != record.Accepted {
+		c.proposal = c.site.Choose(c.proposal, choice.Artifact, choice.Scope)
+	}
+	c.accepted, err = d.Store.Proposals(ctx, "", record.Accepted)
+	return c, err
+}
+
+func namedCheckout(dir string) (repo.Checkout, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return repo.Checkout{}, err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return repo.Checkout{}, fmt.Errorf("%s is not a folder", dir)
+	}
+	if checkout, ok := repo.Find(dir); ok {
+		return checkout, nil
+	}
+	return repo.Checkout{Root: withoutLinks(dir), Project: withoutLinks(dir)}, nil
+}
+
+// Occurrence is one piece of evidence in its context.
+type Occurrence struct {
+	record.Evidence
+	// Before is what the agent had just said and done, oldest first. It is empty at the start of a session.
+	Before []record.Event
+}
+
+// Occurrences adds to each piece of evidence what led up to it.
+func Occurrences(ctx context.Context, a *app.App, evidence []record.Evidence) ([]Occurrence, error) {
+	const searched, shown = 12, 2
+	occurrences := make([]Occurrence, len(evidence))
+	for i, e := range evidence {
+		occurrences[i].Evidence = e
+		if e.Role != record.RoleHuman {
+			continue
+		}
+		events, err := a.Store.Around(ctx, e.Ref, searched, 0)
+		if err != nil && !errors.Is(err, storage.ErrNotFound) {
+			return nil, err
+		}
+		var before []record.Event
+		for _, event := range slices.Backward(events) {
+			// Of its prose, only the last words count; of its calls, the last ones.
+			if len(before) < shown && (event.Kind == record.KindCall || event.Kind == record.KindReply && len(before) == 0) {
+				before = slices.Insert(before, 0, event)
+			}
+			if event.Kind.IsTurn() && len(before) > 0 {
+				break
+			}
+		}
+		occurrences[i].Before = before
+	}
+	return occurrences, nil
+}
+
+// FileDiff is one change of a proposal, ready to show. Its text is redacted, and untrusted.
+type FileDiff struct {
+	Path          string // absolute
+	Name          string // relative to the checkout, or from ~
+	Diff          string
+	Before, After graduate.Size
+}
+
+// Diffs describes changes that were drafted for a checkout.
+func Diffs(a *app.App, checkout string, changes []record.Change) []FileDiff {
+	diffs := make([]FileDiff, len(changes))
+	for i, c := range changes {
+		name, ok := repo.Within(checkout, c.Path)
+		if !ok {
+			name = a.Paths.Abbreviate(c.Path)
+		}
+		diffs[i] = FileDiff{Path: c.Path, Name: name}
+		diffs[i].Diff, diffs[i].Before, diffs[i].After = graduate.Diff(c, name)
+	}
+	return diffs
+}

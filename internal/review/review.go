@@ -1,0 +1,175 @@
+// Package review keeps the queue of proposals: it mines a project into it, and
+// carries out the person's verdicts. Any process may call it at any time.
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"minectl/graduate"
+	"minectl/internal/app"
+	"minectl/internal/record"
+	"minectl/internal/repo"
+	"minectl/storage"
+)
+
+// desk is the queue while this process holds its lock.
+type desk struct {
+	*app.App
+	projects []record.Project
+}
+
+// atDesk runs work while no other process changes the queue, or files on its behalf.
+// It first cleans up after one that was killed while writing.
+func atDesk(ctx context.Context, a *app.App, work func(*desk) error) error {
+	const retry = 10 * time.Millisecond
+	lock := flock.New(filepath.Join(a.Paths.Store, "review.lock"))
+	if _, err := lock.TryLockContext(ctx, retry); err != nil {
+		return fmt.Errorf("lock the queue: %w", err)
+	}
+	defer lock.Close()
+	err := graduate.Recover(a.Paths, func(id string) (record.Proposal, error) {
+		p, err := a.Store.Proposal(ctx, id)
+		if errors.Is(err, storage.ErrNotFound) {
+			return p, nil
+		}
+		return p, err
+	})
+	if err != nil {
+		return err
+	}
+	d := &desk{App: a}
+	if d.projects, err = a.Store.Projects(ctx); err != nil {
+		return err
+	}
+	return work(d)
+}
+
+// site looks at the project's checkout that holds dir, or else at its main one.
+func (d *desk) site(ctx context.Context, project, dir string) *graduate.Site {
+	checkout, _ := checkoutOf(project, dir)
+	return d.siteAt(ctx, project, checkout)
+}
+
+func (d *desk) siteAt(ctx context.Context, project string, checkout repo.Checkout) *graduate.Site {
+	options := graduate.SiteOptions{Paths: d.Paths, Mining: d.Config.Mining, Checkout: checkout, Now: d.Now()}
+	for _, p := range d.projects {
+		options.Everywhere = append(options.Everywhere, p.Agents...)
+		if p.Path == project {
+			options.Agents = p.Agents
+		}
+	}
+	return graduate.NewSite(ctx, options)
+}
+
+// checkoutOf returns the project's checkout that holds dir and true, or else its main one.
+func checkoutOf(project, dir string) (repo.Checkout, bool) {
+	main := withoutLinks(project)
+	if checkout, ok := repo.Find(dir); ok && checkout.Project == main {
+		return checkout, true
+	}
+	checkout, ok := repo.Find(main)
+	if !ok || checkout.Root != main {
+		checkout = repo.Checkout{Root: main, Project: main}
+	}
+	_, inside := repo.Within(main, withoutLinks(dir))
+	return checkout, inside && dir != ""
+}
+
+func withoutLinks(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+// taken reports whether a project other than this one has a proposal of some id.
+func (d *desk) taken(ctx context.Context, project string) func(string) bool {
+	return func(id string) bool {
+		p, err := d.Store.Proposal(ctx, id)
+		return err == nil && p.Project != project
+	}
+}
+
+// settle applies change, if any, to the project's proposals, brings them into line with its files, and stores them.
+// The files are read outside the store's transaction, which a scan may be waiting for.
+func (d *desk) settle(ctx context.Context, project, dir string, change func([]record.Proposal) []record.Proposal) ([]record.Proposal, error) {
+	stored, err := d.Store.Proposals(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	next := slices.Clone(stored)
+	if change != nil {
+		next = change(next)
+	}
+	next = d.site(ctx, project, dir).Settle(next, d.taken(ctx, project))
+	if err := ctx.Err(); err != nil {
+		return nil, err // git's answers were cut short
+	}
+	if reflect.DeepEqual(stored, next) {
+		return next, nil
+	}
+	return next, d.Store.UpdateProposals(ctx, project, func(current []record.Proposal) ([]record.Proposal, error) {
+		// Only forget writes without our lock. What it erased must stay erased, and the next pass settles the rest.
+		if !reflect.DeepEqual(current, stored) {
+			return current, nil
+		}
+		return next, nil
+	})
+}
+
+// save stores proposals. Those of the last one's project are stored together, and last.
+func (d *desk) save(ctx context.Context, proposals ...record.Proposal) error {
+	var projects []string
+	for _, p := range slices.Backward(proposals) {
+		if !slices.Contains(projects, p.Project) {
+			projects = append(projects, p.Project)
+		}
+	}
+	for _, project := range slices.Backward(projects) {
+		err := d.Store.UpdateProposals(ctx, project, func(current []record.Proposal) ([]record.Proposal, error) {
+			for _, p := range proposals {
+				if i := indexOf(current, p.ID); i >= 0 {
+					current[i] = p
+				}
+			}
+			return current, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func indexOf(proposals []record.Proposal, id string) int {
+	return slices.IndexFunc(proposals, func(p record.Proposal) bool { return p.ID == id })
+}
+
+// find looks a proposal up by its id, or a unique beginning of it.
+func (d *desk) find(ctx context.Context, id string) (record.Proposal, error) {
+	p, err := d.Store.Proposal(ctx, id)
+	if errors.Is(err, storage.ErrNotFound) {
+		err = fmt.Errorf("%w; `minectl proposals --all` lists them", err)
+	}
+	return p, err
+}
+
+// findSettled is find, after a look at the project's files from dir.
+func (d *desk) findSettled(ctx context.Context, id, dir string) (record.Proposal, error) {
+	p, err := d.find(ctx, id)
+	if err != nil {
+		return p, err
+	}
+	if _, err := d.settle(ctx, p.Project, dir, nil); err != nil {
+		return p, err
+	}
+	return d.find(ctx, p.ID)
+}
