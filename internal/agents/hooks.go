@@ -22,7 +22,9 @@ type HookFile struct {
 }
 
 // HookAgents lists the agents whose real clients were seen to obey minehook.
-func HookAgents() []record.Agent { return []record.Agent{record.ClaudeCode, record.Codex} }
+func HookAgents() []record.Agent {
+	return []record.Agent{record.ClaudeCode, record.Codex, record.Gemini, record.Copilot}
+}
 
 // HookFiles returns where minehook is registered for checks of a scope: in the
 // checkout, in the project's main checkout, or under home. It is empty for an agent without hooks.
@@ -33,6 +35,10 @@ func HookFiles(agent record.Agent, scope record.Scope, checkout, project, home s
 		shared, user = ".claude/settings.json", "settings.json"
 	case record.Codex:
 		shared, user = ".codex/hooks.json", "hooks.json"
+	case record.Gemini:
+		shared, user = ".gemini/settings.json", "settings.json"
+	case record.Copilot:
+		shared, user = ".github/hooks/minectl.json", "hooks/minectl.json"
 	default:
 		return nil
 	}
@@ -67,16 +73,28 @@ func ownHookProgram() string {
 
 // HookNote says what the person must still do before the agent calls a newly registered hook.
 func HookNote(agent record.Agent) string {
-	if agent == record.Codex {
+	switch agent {
+	case record.Codex:
 		return "Codex runs a new hook only after you approve it: start codex in this repo and trust the hooks that it lists."
+	case record.Gemini:
+		return "Gemini CLI reads a repo's hooks only when it is started at the top of the repo; minectl setup covers subfolders too."
+	default:
+		return ""
 	}
-	return ""
 }
 
 // hookEvents is every event that minehook answers. Registering them all at once, for every
 // tool, keeps the registration stable: Codex asks for approval again whenever it changes.
-func hookEvents(record.Agent) []string {
-	return []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "SubagentStart", "Stop"}
+func hookEvents(agent record.Agent) []string {
+	switch agent {
+	case record.Gemini:
+		return []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"}
+	case record.Copilot:
+		// Spelled this way, its events come with payloads like Claude Code's.
+		return []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"}
+	default:
+		return []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "SubagentStart", "Stop"}
+	}
 }
 
 const hookTimeoutSeconds = 5
@@ -84,7 +102,8 @@ const hookTimeoutSeconds = 5
 type hookHandler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+	Timeout int    `json:"timeout,omitempty"`
+	Seconds int    `json:"timeoutSec,omitempty"`
 }
 
 func hookEntry(agent record.Agent, program string) any {
@@ -93,7 +112,16 @@ func hookEntry(agent record.Agent, program string) any {
 		command += " --agent " + string(agent)
 	}
 	// Some clients block the call on a failed hook, as when a teammate lacks minehook.
-	handler := hookHandler{"command", command + " 2>/dev/null || true", hookTimeoutSeconds}
+	handler := hookHandler{Type: "command", Command: command + " 2>/dev/null || true"}
+	switch agent {
+	case record.Copilot:
+		handler.Seconds = hookTimeoutSeconds
+		return handler
+	case record.Gemini:
+		handler.Timeout = hookTimeoutSeconds * 1000
+	default:
+		handler.Timeout = hookTimeoutSeconds
+	}
 	return map[string][]hookHandler{"hooks": {handler}}
 }
 

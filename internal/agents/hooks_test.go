@@ -22,6 +22,12 @@ func TestRegisterThenUnregisterChangesNothing(t *testing.T) {
 	for name, before := range settingsFiles {
 		for _, agent := range agents.HookAgents() {
 			registered, err := agents.RegisterHook(agent, []byte(before), "/opt/my tools/minehook")
+			if name == "comments" && agent != record.Gemini {
+				if err == nil {
+					t.Errorf("registered in a file that %s does not read", agent)
+				}
+				continue
+			}
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
@@ -50,8 +56,11 @@ func TestNewSettingsFile(t *testing.T) {
 	if !strings.Contains(string(created), `"command": "minehook --agent codex 2>/dev/null || true"`) {
 		t.Errorf("the command could block a teammate:\n%s", created)
 	}
-	if left, err := agents.UnregisterHook(record.Codex, created); left != nil || err != nil {
-		t.Errorf("left %q, %v", left, err)
+	for _, agent := range agents.HookAgents() {
+		created, _ = agents.RegisterHook(agent, nil, "minehook")
+		if left, err := agents.UnregisterHook(agent, created); created == nil || left != nil || err != nil {
+			t.Errorf("%s: left %q, %v", agent, left, err)
+		}
 	}
 }
 
@@ -83,12 +92,12 @@ func FuzzRegisterHook(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, settings []byte) {
-		registered, err := agents.RegisterHook(record.ClaudeCode, settings, "minehook")
+		registered, err := agents.RegisterHook(record.Gemini, settings, "minehook")
 		if err != nil {
 			return
 		}
-		after, err := agents.UnregisterHook(record.ClaudeCode, registered)
-		if err != nil || !agents.HookRegistered(record.ClaudeCode, registered) || agents.HookRegistered(record.ClaudeCode, after) {
+		after, err := agents.UnregisterHook(record.Gemini, registered)
+		if err != nil || !agents.HookRegistered(record.Gemini, registered) || agents.HookRegistered(record.Gemini, after) {
 			t.Errorf("%q became %q, then %q, %v", settings, registered, after, err)
 		}
 	})

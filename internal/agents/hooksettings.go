@@ -12,12 +12,23 @@ import (
 	"minectl/internal/textfile"
 )
 
+// copilotHooks is Copilot's hook file with no hooks in it.
+const copilotHooks = "{\n  \"version\": 1\n}\n"
+
 // RegisterHook adds minehook to the bytes of a settings file, nil for a new one, and leaves every other byte as it
 // was. An event that already calls minehook, by whatever path, is left alone.
 func RegisterHook(agent record.Agent, settings []byte, program string) ([]byte, error) {
 	doc, style, err := readSettings(settings)
 	if err != nil {
 		return nil, err
+	}
+	if agent != record.Gemini && !doc.isStandard() {
+		return nil, fmt.Errorf("not valid JSON: %s does not read a file with comments or a trailing comma; remove them and try again", Name(agent))
+	}
+	if agent == record.Copilot && len(children(&doc.root)) == 0 {
+		if err := doc.set(copilotHooks); err != nil {
+			return nil, err
+		}
 	}
 	entry := hookEntry(agent, program)
 	for _, event := range hookEvents(agent) {
@@ -44,7 +55,7 @@ func RegisterHook(agent record.Agent, settings []byte, program string) ([]byte, 
 }
 
 // UnregisterHook reverses [RegisterHook]. It returns nil when minehook was all that the file held.
-func UnregisterHook(_ record.Agent, settings []byte) ([]byte, error) {
+func UnregisterHook(agent record.Agent, settings []byte) ([]byte, error) {
 	doc, style, err := readSettings(settings)
 	if err != nil {
 		return nil, err
@@ -55,12 +66,8 @@ func UnregisterHook(_ record.Agent, settings []byte) ([]byte, error) {
 	}
 	for ; found != nil; found = pathToHook(member(&doc.root, "hooks")) {
 		found = append([]*hujson.Value{&doc.root}, found...)
-		// Take the handler with whatever holds nothing else. A group's matcher is nothing without handlers.
-		last := len(found) - 1
-		for last > 0 && (len(children(found[last-1])) == 1 || (last > 1 && found[last-1].Value.Kind() == '{' && found[last-2].Value.Kind() == '[')) {
-			last--
-		}
-		if last == 0 && !doc.hasComments() {
+		last := outermostEmptied(found)
+		if last == 0 && doc.isStandard() {
 			return nil, nil
 		}
 		last = max(last, 1)
@@ -68,7 +75,23 @@ func UnregisterHook(_ record.Agent, settings []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
+	if agent == record.Copilot && doc.text == copilotHooks {
+		return nil, nil
+	}
 	return style.Encode(doc.text), nil
+}
+
+// outermostEmptied finds, on the path to a handler, the largest value that is nothing without it.
+func outermostEmptied(path []*hujson.Value) int {
+	last := len(path) - 1
+	for ; last > 0; last-- {
+		// A group may also hold a matcher, which goes with its handlers.
+		group := last > 1 && path[last-1].Value.Kind() == '{' && path[last-2].Value.Kind() == '['
+		if !group && len(children(path[last-1])) > 1 {
+			break
+		}
+	}
+	return last
 }
 
 // HookRegistered reports whether the bytes of a settings file call minehook.

@@ -28,7 +28,7 @@ func (d *jsonText) set(text string) (err error) {
 	return err
 }
 
-func (d *jsonText) hasComments() bool { return !d.root.IsStandard() }
+func (d *jsonText) isStandard() bool { return d.root.IsStandard() }
 
 type child struct {
 	start int // of the name, in an object

@@ -1,0 +1,12 @@
+// Minehook is the one command that coding agents' hooks call.
+package main
+
+import (
+	"os"
+
+	"minectl/internal/hook"
+)
+
+func main() {
+	hook.Main(os.Args, os.Stdin, os.Stdout, os.Stderr)
+}
