@@ -43,19 +43,20 @@ const (
 		passes passed passing broke broken looks seems still works error errors says shows sure know think understand see worry yet really quite`
 
 	askingWords  = `why what whats how where which who is are was were does did do isnt arent any`
+	blamedWords  = `used added wrote created edited pushed committed mocked hardcoded installed imported keep`
 	meansWords   = `use via spawn invoke follow refer consult prefer`
 	removalWords = `delete drop strip skip omit ditch purge eliminate fewer less unnecessary excessive redundant useless hate dislike`
 )
 
 type wordLists struct {
-	filler, verbs, notAfterVerb, asking map[string]bool // by spelling
-	verbStems, removal, means           map[string]bool // by stem
+	filler, verbs, notAfterVerb, asking, blamed map[string]bool // by spelling
+	verbStems, removal, means                   map[string]bool // by stem
 }
 
 var lists = sync.OnceValue(func() *wordLists {
 	return &wordLists{
 		filler: spellings(fillerWords), verbs: spellings(verbWords),
-		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords),
+		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
 	}
 })

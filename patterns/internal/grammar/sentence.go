@@ -157,12 +157,18 @@ const removalReach = 4
 func (s *Sentence) unwanted() Span {
 	var span Span
 	for _, c := range s.Clauses {
+		if c.Head > c.From && c.Head < c.To && s.Words[c.Head-1].Text == "you" && lists().blamed[s.Words[c.Head].Text] {
+			span |= Range(c.Head+1, c.To)
+		}
 		for i := c.From; i < c.To; i++ {
 			w := s.Words[i]
 			if w.Against {
 				span |= 1 << i
 			}
 			excess := i > 0 && (w.Text == "many" || w.Text == "much") && (s.Words[i-1].Text == "too" || s.Words[i-1].Text == "so")
+			if w.Text == "out" && c.Order && (s.Words[c.Head].Stem == "move" || s.Words[c.Head].Stem == "take" || s.Words[c.Head].Stem == "keep") {
+				span |= Range(c.Head+1, i)
+			}
 			if excess || lists().removal[w.Stem] && !w.Against {
 				span |= Range(i+1, min(i+1+removalReach, c.To))
 			}

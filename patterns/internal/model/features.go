@@ -45,6 +45,8 @@ func CorrectionFeatures(t *speech.Turn) Features {
 	f.cues("reply ", reply&lexicon.Cue("concession", "apology", "noted", "undoing", "contrast"))
 	if len(t.Sentences) > 0 {
 		f.cues("first ", t.Sentences[0].Cues)
+		f.Flag("unasked no", t.Sentences[0].Cues&lexicon.Cue("dissent") != 0 && !t.Asked && !t.Opens)
+		f.Flag("no and order", t.Sentences[0].Cues&lexicon.Cue("dissent") != 0 && orders && !t.Asked)
 	}
 	f.words(stems)
 	return f

@@ -34,6 +34,8 @@ func (h *History) distinct(ranked []Group) []Group {
 			c.take(g)
 		}
 	}
+	c.favourPushback()
+	c.takeLoneRules()
 	return c.chosen
 }
 
@@ -80,16 +82,38 @@ func (h *History) turnsOf(g *Group) []int32 {
 	return slices.Compact(turns)
 }
 
+// takeLoneRules adds the latest sayings that lay down a rule and were not repeated.
+func (c *chooser) takeLoneRules() {
+	const (
+		maxRules = 10
+		unproven = -1 // in log odds
+	)
+	taken := 0
+	for i := len(c.Sayings) - 1; i >= 0 && taken < maxRules; i-- {
+		s := &c.Sayings[i]
+		if c.claimed[i] == 0 && s.Orders != 0 && s.Cues&c.cues.lasting != 0 && s.Standing > 0 && c.insists(s) {
+			members := []Member{{int32(i), s.Orders}}
+			c.chosen = append(c.chosen, Group{Source: FromRule, Members: members, Logit: min(0, s.Standing+unproven), centre: c.sum(members).unit()})
+			taken++
+		}
+	}
+}
+
+func (c *chooser) claim(g *Group) {
+	for _, m := range g.Members {
+		c.claimed[m.Saying] |= c.Sayings[m.Saying].around(m.Words)
+	}
+}
+
 func (c *chooser) take(g Group) {
+	c.gather(&g, 0.5)
 	sum := c.sum(g.Members)
 	g.centre = sum.unit()
 	length := math.Sqrt(sum.squaredLength())
 	for i := range c.Sayings {
 		c.near[i] = c.near[i] || sum.dot(&c.Sayings[i]) >= sameCentre*length
 	}
-	for _, m := range g.Members {
-		c.claimed[m.Saying] |= c.Sayings[m.Saying].around(m.Words)
-	}
+	c.claim(&g)
 	for _, turn := range c.turnsOf(&g) {
 		c.citedBy[turn] = append(c.citedBy[turn], len(c.chosen))
 	}

@@ -18,6 +18,7 @@ const (
 	FromTheme    Source = "theme"    // an entry of the lexicon
 	FromWord     Source = "word"     // one stem
 	FromPair     Source = "pair"     // two stems close together
+	FromRule     Source = "rule"     // one saying that lays down a rule
 	FromPushback Source = "pushback" // one stem or its rival, in sayings that insist
 )
 
@@ -46,10 +47,10 @@ type Group struct {
 	centre  vector
 }
 
-// candidates yields every group that spans two occasions.
+// candidates yields every group that is worth ranking.
 func (h *History) candidates(yield func(Group)) {
 	offer := func(g Group) {
-		if h.recurs(g.Members) {
+		if h.worthRanking(&g) {
 			yield(g)
 		}
 	}
@@ -65,8 +66,11 @@ func (h *History) candidates(yield func(Group)) {
 	}
 }
 
-func (h *History) recurs(members []Member) bool {
-	return len(members) > 1 && h.turnOf(members[0]).Occasion != h.turnOf(members[len(members)-1]).Occasion
+// worthRanking reports whether a group spans two occasions, or was insisted on within one.
+func (h *History) worthRanking(g *Group) bool {
+	n := len(g.Members)
+	return n > 1 && h.turnOf(g.Members[0]).Occasion != h.turnOf(g.Members[n-1]).Occasion ||
+		g.Source == FromPushback && n >= insistedTurns && h.standsOut(g)
 }
 
 func (h *History) turnOf(m Member) *Turn { return &h.Turns[h.Sayings[m.Saying].Turn] }

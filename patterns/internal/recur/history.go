@@ -4,6 +4,7 @@ package recur
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type Turn struct {
 	Occasion   int32           // its session, or one day of a long session
 	Length     int
 	Correction float64 // a probability
+	dissents   bool    // it starts with "no" or the like
+	insists    bool
 }
 
 // Term is a content word of a saying.
@@ -63,22 +66,23 @@ type History struct {
 	built, tools map[string]bool // see speech.Session
 	occasions    int32
 	cues         cueSets
-	insistent    int // how many sayings insist
+	insistent    int // how many turns insist
 	scratch      accumulator
 }
 
-type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed lexicon.Cues }
+type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed, dissent lexicon.Cues }
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
 	return &History{weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
 		lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
-		firm:     lexicon.Cue("ban", "contrast", "dissent", "blame", "ensure"),
+		firm:     lexicon.Cue("ban", "contrast", "blame", "ensure"),
 		choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
 		passing:  lexicon.Cue("passing"),
 		failure:  lexicon.Cue("failure", "observation"),
 		chore:    lexicon.Cue("chore"),
 		product:  lexicon.Cue("product", "internals", "wish"),
+		dissent:  lexicon.Cue("dissent"),
 		deed:     lexicon.Cue("deed"),
 		musing:   lexicon.Cue("musing"),
 	}}
@@ -106,7 +110,7 @@ func (h *History) Add(session speech.Session) (corrections []record.Ref) {
 			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
 			h.occasions++
 		}
-		h.Turns = append(h.Turns, Turn{Cited: t.Event.Cite(""), Occasion: h.occasions, Length: len(t.Event.Text), Correction: correction})
+		h.Turns = append(h.Turns, Turn{Cited: t.Event.Cite(""), Occasion: h.occasions, Length: len(t.Event.Text), Correction: correction, dissents: len(t.Sentences) > 0 && t.Sentences[0].Cues&h.cues.dissent != 0 && !t.Asked})
 		for j := range t.Sentences {
 			h.addSaying(&t.Sentences[j], h.weights.Standing.Logit(model.StandingFeatures(t, &t.Sentences[j])))
 		}
@@ -143,7 +147,8 @@ func (h *History) addSaying(s *lexicon.Sentence, standing float64) {
 		}
 	}
 	h.Sayings = append(h.Sayings, saying)
-	if h.insists(&saying) {
+	if turn := &h.Turns[saying.Turn]; h.insists(&saying) && !turn.insists {
+		turn.insists = true
 		h.insistent++
 	}
 }
@@ -162,7 +167,10 @@ func (h *History) stemID(text string) int32 {
 func (h *History) insists(s *Saying) bool {
 	const maxLength = 300
 	t := &h.Turns[s.Turn]
-	return t.Length <= maxLength && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.Correction > 0.5)
+	if t.Length <= maxLength/8 && slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Means && s.Orders.Has(int(t.At)) }) {
+		return true // "use tabs"
+	}
+	return t.Length <= maxLength && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.dissents || t.Correction > 0.5)
 }
 
 // rarity weighs a stem. The added sayings stand for the ordinary talk that a

@@ -3,6 +3,7 @@ package recur
 import (
 	"slices"
 
+	"minectl/patterns/internal/grammar"
 	"minectl/patterns/internal/lexicon"
 )
 
@@ -22,17 +23,12 @@ const (
 // Settle keeps opposite instructions out of a group. Where the opposite came
 // last, the group becomes that, and reverses what it was.
 func (h *History) Settle(g Group) Group {
-	subject := h.subject(g)
-	if len(subject) == 0 {
-		return g
-	}
-	var lean side
-	for _, m := range g.Members {
-		lean += h.sideOf(&h.Sayings[m.Saying], subject)
-	}
-	ours := inFavour
-	if lean < 0 {
-		ours = against
+	subject, ours := h.choice(g), inFavour
+	if subject == nil {
+		if subject = h.subject(g); subject == nil {
+			return g
+		}
+		ours = h.lean(g, subject)
 	}
 	opposite := h.takingSide(subject, -ours)
 	kept := slices.DeleteFunc(slices.Clone(g.Members), func(m Member) bool {
@@ -53,6 +49,43 @@ func (h *History) Settle(g Group) Group {
 		}
 	}
 	return g
+}
+
+// choice returns the first tool that the group asks for, when it is about which of some rivals to use.
+func (h *History) choice(g Group) []int32 {
+	var first []int32
+	naming := 0
+	for _, m := range g.Members {
+		s := &h.Sayings[m.Saying]
+		named := false
+		for _, t := range s.Terms {
+			if m.Words.Has(int(t.At)) && len(h.rivals(t.ID)) > 0 {
+				named = true
+			}
+			if first == nil && len(h.rivals(t.ID)) > 0 && h.sideOf(s, []int32{t.ID}) == inFavour {
+				first = []int32{t.ID}
+			}
+		}
+		if named {
+			naming++
+		}
+	}
+	if 2*naming <= len(g.Members) {
+		return nil
+	}
+	return first
+}
+
+// lean returns the side that most of the group takes.
+func (h *History) lean(g Group, subject []int32) side {
+	var sum side
+	for _, m := range g.Members {
+		sum += h.sideOf(&h.Sayings[m.Saying], subject)
+	}
+	if sum < 0 {
+		return against
+	}
+	return inFavour
 }
 
 // subject returns the stems that hold the group together on most occasions.
@@ -117,17 +150,21 @@ func (h *History) takingSide(subject []int32, wanted side) []Member {
 	return inOrder(found)
 }
 
-// isAbout reports whether the subject is most of what its clause says:
+// isAbout reports whether the subject is nearly all that its clauses say:
 // "don't test the getters" is no ban on testing.
 func (h *History) isAbout(s *Saying, subject []int32) bool {
-	t, _ := s.find(subject[0])
-	clause, others := s.around(1<<t.At), 0
-	for _, other := range s.Terms {
-		if clause.Has(int(other.At)) && other.Against == t.Against && !h.stems[other.ID].light && !slices.Contains(subject, other.ID) {
+	var span grammar.Span
+	for _, id := range subject {
+		t, _ := s.find(id)
+		span |= 1 << t.At
+	}
+	clauses, others := s.around(span), 0
+	for _, t := range s.Terms {
+		if clauses.Has(int(t.At)) && !h.stems[t.ID].light && !slices.Contains(subject, t.ID) && !slices.Contains(h.rivals(subject[0]), t.ID) {
 			others++
 		}
 	}
-	return others < len(subject) || others <= 2 && s.Cues&h.cues.lasting != 0 || len(h.rivals(subject[0])) > 0
+	return others == 0 || others <= 2 && (s.Cues&h.cues.lasting != 0 || len(h.rivals(subject[0])) > 0)
 }
 
 func (h *History) rivals(id int32) []int32 {

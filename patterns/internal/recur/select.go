@@ -56,7 +56,10 @@ func (h *History) refined(groups []Group) []Group {
 	var kept []Group
 	for _, g := range groups {
 		g.holders = g.Members
-		if h.refine(&g); h.recurs(g.Members) {
+		if g.Source != FromPushback || !h.standsOut(&g) {
+			h.refine(&g)
+		}
+		if h.worthRanking(&g) {
 			h.rank(&g)
 			kept = append(kept, g)
 		}

@@ -112,6 +112,9 @@ func rankExamples(p *project, w *model.Weights) (examples []example) {
 	h := p.history(w)
 	taken := map[string]bool{}
 	for _, g := range h.Choose() {
+		if g.Source == recur.FromRule {
+			continue
+		}
 		e := example{features: g.Features, weight: 1}
 		if id := p.match(h.Evidence(g), taken, 0.5); id != "" {
 			taken[id], e.target = true, marginalTarget

@@ -77,7 +77,7 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 		}
 	}
 	switch {
-	case first.Order && q.Words[start].Stem == "not":
+	case first.Order && (q.Words[start].Stem == "not" || q.Words[start].Text == "never" && !grammar.IsVerb(q.Words[start+1])):
 		return start, text, remark
 	case first.Order && start > first.From && q.Words[start-1].Stem == "always":
 		return start - 1, q.Text[q.begin(start-1):end], order
@@ -178,7 +178,7 @@ func finish(text string) string {
 	switch last, _ := utf8.DecodeLastRuneInString(text); {
 	case last == '…':
 		return text
-	case words.IsCJK(last):
+	case strings.ContainsFunc(text, words.IsCJK):
 		return text + "。"
 	default:
 		return text + "."

@@ -20,15 +20,16 @@ const (
 
 // option is a possible title.
 type option struct {
-	text     string
-	form     form
-	steps    int // clauses that are orders
-	length   int // in words
-	lasting  bool
-	dangling bool    // it points at something outside itself
-	recurs   float64 // the share of its content words that other quotes have too
-	specific bool    // it has a recurring word beyond those that put it in the group
-	score    float64
+	text      string
+	form      form
+	steps     int // clauses that are orders
+	length    int // in words
+	lasting   bool
+	contrasts bool    // it names both what to do and what not to
+	dangling  bool    // it points at something outside itself
+	recurs    float64 // the share of its content words that other quotes have too
+	specific  bool    // it has a recurring word beyond those that put it in the group
+	score     float64
 }
 
 func (o option) beatsDraft(theme *lexicon.Theme) bool {
@@ -95,6 +96,7 @@ func (q quote) option(from, to int, shared map[string]float64, quotes float64) o
 		}
 	}
 	var content, recurring, gain float64
+	var wanted, unwanted bool
 	seen := map[string]bool{}
 	for i, w := range list {
 		o.dangling = o.dangling || dangles(list, i)
@@ -108,12 +110,16 @@ func (q quote) option(from, to int, shared map[string]float64, quotes float64) o
 			weight = 0.3
 		}
 		content += weight
+		if !w.Light {
+			wanted, unwanted = wanted || !w.Against, unwanted || w.Against
+		}
 		gain += weight * (others - 0.15)
 		if others >= 0.2 {
 			recurring += weight
 			o.specific = o.specific || others >= 0.4 && !w.Light && !q.core.Has(start+i) && !q.Trade.Has(start+i)
 		}
 	}
+	o.contrasts = wanted && unwanted
 	o.recurs = recurring / max(content, 0.1)
 	o.score = gain + o.polish()
 	if to+1 < len(q.Clauses) && q.continues(q.Clauses[to+1]) {
@@ -131,6 +137,9 @@ func (o option) polish() float64 {
 	}
 	if o.lasting {
 		score += 0.3
+	}
+	if o.contrasts {
+		score += 0.4
 	}
 	return score
 }
