@@ -71,7 +71,7 @@ func (a *auditor) checkCount(doc *document, b *block, sentence, dir string) {
 		if stated > most || stated < least && (at == 0 || strings.Contains(dir, strings.ToLower(noun))) {
 			claim := strings.Join(said[i:i+1+at], " ") + " " + noun
 			a.report(issue{
-				kind: Count, doc: doc, line: doc.lineOf(b, claim), subject: dir,
+				kind: Count, doc: doc, line: doc.lineOf(b, claim), subject: dir + " " + claim,
 				message: fmt.Sprintf("says %s, and %s holds %d", claim, dir, likely),
 				fix:     fmt.Sprintf("Correct the count of %s in %s to %d", noun, doc.name, likely),
 				edits:   doc.rewrite(b, claim, strconv.Itoa(likely)+claim[len(word):]),

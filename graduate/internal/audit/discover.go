@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	memoryIndex = "MEMORY.md"
+	memoryIndex = agents.MemoryIndexFile
 	skillFile   = "SKILL.md"
 	// foreignFolders hold other projects' files, or files for a product to hand out.
 	foreignFolders = "node_modules|vendor|third_party|testdata|fixtures|__fixtures__|templates|template|examples|example|assets|archive"

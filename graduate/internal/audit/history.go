@@ -36,6 +36,7 @@ type History struct {
 type saying struct {
 	claim
 	evidence record.Evidence
+	project  string
 }
 
 // Add takes in one transcript, and keeps little of it.
@@ -57,7 +58,7 @@ func (h *History) Add(transcript record.Transcript) {
 		for _, sentence := range words.Sentences(event.Text) {
 			if strings.HasSuffix(sentence, "?") || mentions(sentence, standingWords+"|"+becauseWords) {
 				sentence = strings.Clone(sentence)
-				h.said = append(h.said, saying{claimOf(&h.parser, sentence), event.Cite(sentence)})
+				h.said = append(h.said, saying{claimOf(&h.parser, sentence), event.Cite(sentence), session.Project})
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"minectl/graduate/internal/written"
 	"minectl/internal/agents"
 	"minectl/internal/record"
 )
@@ -146,11 +147,7 @@ func (a *auditor) checkDecision(ctx context.Context, doc *document, h *block) bo
 
 // nextRecord continues the folder and the naming of the repo's decision records.
 func (a *auditor) nextRecord(slug, date string) string {
-	dirs := []string{"docs/adr", "docs/decisions", "doc/adr"}
-	dir := "docs/decisions"
-	if i := slices.IndexFunc(dirs, a.exists); i >= 0 {
-		dir = dirs[i]
-	}
+	dir := cmp.Or(strings.TrimPrefix(written.DecisionDir(a.Root), a.Root+"/"), "docs/decisions")
 	entries, _ := os.ReadDir(a.abs(dir)) // a folder that is not there starts at 1
 	last, width := 0, 4
 	for _, entry := range entries {

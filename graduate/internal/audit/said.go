@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"minectl/graduate/internal/markdown"
 	"minectl/internal/agents"
 	"minectl/internal/plain"
 	"minectl/internal/record"
@@ -28,14 +29,8 @@ const (
 	mostPagesRead             = 500
 )
 
-// asEntry makes a person's words safe in an instruction file: no import and no comment.
-func asEntry(text string) string {
-	text = strings.ReplaceAll(plain.Line(text), "<!--", "&lt;!--")
-	for _, name := range agents.Imports(text) {
-		text = strings.ReplaceAll(" "+text, " @"+name, " `@"+name+"`")[1:]
-	}
-	return strings.TrimRight(text, ".! ")
-}
+// asEntry makes a person's words safe in an instruction file.
+func asEntry(text string) string { return markdown.Inline(strings.TrimRight(plain.Line(text), ".! ")) }
 
 // asRule turns "from now on use tabs" into "Use tabs."
 func asRule(text string) string {
@@ -54,6 +49,7 @@ func (a *auditor) checkReversed(ctx context.Context, s statement) bool {
 		return false // effects retires what minectl wrote
 	}
 	var latest *saying
+	projects := map[string]bool{}
 	for i, said := range a.History.said {
 		if shared(s.stems, said.stems) == 0 && !slices.ContainsFunc(rivals(), func(group []string) bool { return shared(group, s.stems) > 0 }) {
 			continue
@@ -64,12 +60,13 @@ func (a *auditor) checkReversed(ctx context.Context, s statement) bool {
 		switch rule := claimOf(&a.History.parser, asRule(said.text)); {
 		case latest != nil && said.evidence.Time.Before(latest.evidence.Time):
 		case rule.opposes(s.claim):
-			latest = &a.History.said[i]
+			latest, projects[said.project] = &a.History.said[i], true
 		case likeness(rule, s.claim) >= 0.5:
 			latest = nil // they came back to it
 		}
 	}
-	if latest == nil || !latest.evidence.Time.After(a.tree.written(ctx, s.doc, s.block.first)) {
+	// What holds for every project is not reversed by the needs of one.
+	if latest == nil || a.Root == "" && len(projects) < 2 || !latest.evidence.Time.After(a.tree.written(ctx, s.doc, s.block.first)) {
 		return false
 	}
 	a.report(issue{
