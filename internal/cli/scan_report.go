@@ -120,7 +120,7 @@ func (e *env) noticeArchive(ctx context.Context, r scan.Report) (bool, error) {
 		return false, err
 	}
 	e.warnf("\n%s", e.wrap(fmt.Sprintf("Secrets are redacted in all that minectl indexes or shows. Its raw archive in %s, "+
-		"which only you can open, is not redacted. To change what is kept, put this in %s:",
+		"which only you can open, is not redacted. To change what is kept, put this at the top of %s:",
 		e.shortPath(e.app.Paths.Store), e.shortPath(e.app.Paths.Config)), ""))
 	e.warnf("  exclude = [\"~/src/private\"]  # never read a project; `minectl forget --project` erases it")
 	e.warnf("  store.archive = false        # keep no raw archive from now on")

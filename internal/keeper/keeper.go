@@ -7,7 +7,7 @@ package keeper
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -16,6 +16,7 @@ import (
 
 	"minectl/ingest"
 	"minectl/internal/app"
+	"minectl/internal/hookstate"
 	"minectl/internal/record"
 	"minectl/internal/scan"
 	"minectl/internal/socket"
@@ -26,6 +27,7 @@ import (
 type Keeper struct {
 	store  *storage.Store
 	writer *storage.Writer
+	hooks  hookstate.Store
 
 	// turn is held to change events. It is a channel so that waiting for it can be cancelled.
 	turn    chan struct{}
@@ -33,7 +35,7 @@ type Keeper struct {
 
 	// quoting is held for reading by work that copies transcript text, and for writing to erase some.
 	quoting   sync.RWMutex
-	unerased  context.Context
+	unerased  context.Context // ends when an erasure is waiting
 	interrupt context.CancelFunc
 
 	mu     sync.Mutex
@@ -60,7 +62,8 @@ func Hold(a *app.App, name string) (*Keeper, error) {
 		return nil, err
 	}
 	k := &Keeper{
-		store: a.Store, writer: writer, turn: make(chan struct{}, 1), scanner: scan.NewScanner(a.Store, writer),
+		store: a.Store, writer: writer, hooks: hookstate.In(a.Paths),
+		turn: make(chan struct{}, 1), scanner: scan.NewScanner(a.Store, writer),
 		holder: Holder{Name: name, PID: os.Getpid(), Version: app.Version(), Since: a.Now(), Troubles: map[string]string{}},
 	}
 	k.unerased, k.interrupt = context.WithCancel(context.Background())
@@ -84,6 +87,7 @@ func (k *Keeper) NewServer() *socket.Server {
 	opForget.Handle(server, k.forget)
 	opRestore.Handle(server, k.restore)
 	opReindex.Handle(server, k.reindex)
+	opVerify.Handle(server, k.verify)
 	return server
 }
 
@@ -153,11 +157,31 @@ func (k *Keeper) scan(ctx context.Context, req scanRequest, progress func(scan.P
 }
 
 func (k *Keeper) forget(ctx context.Context, what record.Forgetting) (record.Forgotten, error) {
+	// This comes first because it can be repeated, where a forgotten session can no longer be named.
+	purge := hookstate.Forgetting{Before: what.Before, Words: what.Text != ""}
+	if what.Session != "" {
+		purge.Sessions = []string{what.Session}
+	}
+	if what.Project != "" {
+		purge.Projects = []string{what.Project}
+	}
+	if err := k.hooks.Purge(ctx, purge); err != nil {
+		return record.Forgotten{}, fmt.Errorf("purge minehook's state: %w", err)
+	}
 	return erasing(ctx, k, func() (record.Forgotten, error) { return k.writer.Forget(ctx, what) })
 }
 
-func (k *Keeper) restore(ctx context.Context, path string) (nothing, error) {
-	return erasing(ctx, k, func() (nothing, error) { return nothing{}, k.writer.Restore(ctx, path) })
+func (k *Keeper) restore(ctx context.Context, path string) (storage.Stats, error) {
+	return erasing(ctx, k, func() (storage.Stats, error) {
+		if err := k.writer.Restore(ctx, path); err != nil {
+			return storage.Stats{}, err
+		}
+		return k.store.Stats(ctx)
+	})
+}
+
+func (k *Keeper) verify(ctx context.Context, _ nothing) (nothing, error) {
+	return nothing{}, k.writer.VerifyIndex(ctx)
 }
 
 func (k *Keeper) reindex(ctx context.Context, _ nothing) (nothing, error) {
@@ -191,13 +215,13 @@ func erasing[T any](ctx context.Context, k *Keeper, work func() (T, error)) (T, 
 func (k *Keeper) SetTrouble(task string, err error) (changed bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	before := k.holder.Troubles[task]
-	if err == nil || errors.Is(err, context.Canceled) {
+	_, failed := k.holder.Troubles[task]
+	if err == nil {
 		delete(k.holder.Troubles, task)
 	} else {
 		k.holder.Troubles[task] = err.Error()
 	}
-	return before != k.holder.Troubles[task]
+	return failed != (err != nil)
 }
 
 func (k *Keeper) describe(context.Context, nothing) (Holder, error) {

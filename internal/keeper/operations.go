@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -22,8 +21,9 @@ const (
 	opSearch  socket.Op[record.Query, []record.Hit]          = "search"
 	opScan    socket.Op[scanRequest, scan.Report]            = "scan"
 	opForget  socket.Op[record.Forgetting, record.Forgotten] = "forget"
-	opRestore socket.Op[string, nothing]                     = "restore"
+	opRestore socket.Op[string, storage.Stats]               = "restore"
 	opReindex socket.Op[nothing, nothing]                    = "reindex"
+	opVerify  socket.Op[nothing, nothing]                    = "verify"
 )
 
 type scanRequest struct {
@@ -63,6 +63,7 @@ func Scan(ctx context.Context, a *app.App, req scan.Request, watcher Watcher) (s
 		watcher.Mining = func(string) {}
 	}
 	request := scanRequest{Request: req, Expiry: scan.Expiry(a)}
+	mine := func(ctx context.Context) error { return scan.Mine(ctx, a, watcher.Mining) }
 
 	here := func(k *Keeper) (scan.Report, error) {
 		report, err := k.scan(ctx, request, watcher.Reading)
@@ -71,6 +72,7 @@ func Scan(ctx context.Context, a *app.App, req scan.Request, watcher Watcher) (s
 		}
 		var group errgroup.Group
 		group.Go(func() error { return k.CatchUp(ctx) })
+		group.Go(func() error { return k.Quoting(ctx, mine) })
 		return report, group.Wait()
 	}
 	there := func() (scan.Report, error) {
@@ -85,7 +87,7 @@ func Scan(ctx context.Context, a *app.App, req scan.Request, watcher Watcher) (s
 		if err != nil {
 			return report, err
 		}
-		return report, nil
+		return report, mine(ctx)
 	}
 	return either(ctx, a, string(opScan), here, there)
 }
@@ -96,16 +98,24 @@ func Forget(ctx context.Context, a *app.App, what record.Forgetting) (record.For
 	if err != nil {
 		return count, err
 	}
-	return count, nil
+	return count, scan.Mine(ctx, a, func(string) {})
 }
 
-// Restore replaces the store by a backup.
-func Restore(ctx context.Context, a *app.App, path string) error {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return err
+// Restore replaces the store by the backup at an absolute path, and counts what that held.
+func Restore(ctx context.Context, a *app.App, path string) (storage.Stats, error) {
+	return run(ctx, a, opRestore, path, (*Keeper).restore)
+}
+
+// VerifyIndex reads the whole index, and returns [storage.ErrIndexStale] when it
+// needs mending. A process that holds the lock mends it instead.
+func VerifyIndex(ctx context.Context, a *app.App) error {
+	_, err := opVerify.Call(ctx, client(a.Paths), nothing{})
+	if errors.Is(err, socket.ErrNoServer) {
+		err = a.Store.VerifyIndex(ctx)
 	}
-	_, err = run(ctx, a, opRestore, path, (*Keeper).restore)
+	if errors.Is(err, storage.ErrIndexBusy) {
+		_, err = run(ctx, a, opVerify, nothing{}, (*Keeper).verify)
+	}
 	return err
 }
 

@@ -42,13 +42,7 @@ type job struct {
 	err     error
 }
 
-// newBytes estimates how much there is to read.
-func (j *job) newBytes() int64 {
-	if j.from.Offset > j.file.Size {
-		return j.file.Size
-	}
-	return j.file.Size - j.from.Offset
-}
+func (j *job) newBytes() int64 { return UnreadBytes(j.file, j.from) }
 
 // parcel is what one transaction commits.
 type parcel struct {

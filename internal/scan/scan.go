@@ -87,6 +87,14 @@ func Unread(req Request, files []ingest.File, positions map[string]record.Positi
 	return unread
 }
 
+// UnreadBytes estimates how much of a changed file there is to read.
+func UnreadBytes(file ingest.File, from record.Position) int64 {
+	if from.Size > file.Size {
+		return file.Size
+	}
+	return file.Size - from.Size
+}
+
 // Read stores what is new in the files. One that cannot be read is reported, and
 // stops nothing. The index may be left behind, for the writer's CatchUp.
 func (s *Scanner) Read(ctx context.Context, req Request, files []ingest.File, progress func(Progress)) (Report, error) {
