@@ -85,6 +85,15 @@ type Proposal struct {
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
 }
 
+// Sessions counts the sessions behind the pattern.
+func (p Pattern) Sessions() int {
+	seen := map[string]bool{}
+	for _, e := range p.Evidence {
+		seen[e.Session] = true
+	}
+	return len(seen)
+}
+
 // Draft is what accepting a proposal writes, or wrote.
 type Draft struct {
 	Checkout string   `json:"checkout,omitempty"`

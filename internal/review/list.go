@@ -186,12 +186,17 @@ type FileDiff struct {
 func Diffs(a *app.App, checkout string, changes []record.Change) []FileDiff {
 	diffs := make([]FileDiff, len(changes))
 	for i, c := range changes {
-		name, ok := repo.Within(checkout, c.Path)
-		if !ok {
-			name = a.Paths.Abbreviate(c.Path)
-		}
+		name := FileName(a, checkout, c.Path)
 		diffs[i] = FileDiff{Path: c.Path, Name: name}
 		diffs[i].Diff, diffs[i].Before, diffs[i].After = graduate.Diff(c, name)
 	}
 	return diffs
+}
+
+// FileName spells a path relative to the checkout, or from ~.
+func FileName(a *app.App, checkout, path string) string {
+	if name, ok := repo.Within(checkout, path); ok {
+		return name
+	}
+	return a.Paths.Abbreviate(path)
 }

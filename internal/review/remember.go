@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ const maxMemoBytes = 4000
 type Memo struct {
 	Choice
 	Text    string
-	Project string // "" is the project that holds Dir
+	Project string // its folder or name; "" is the project that holds Dir
 	// ByAgent marks words that an agent passed on. They never reword a proposal or reopen a rejected one.
 	ByAgent bool
 }
@@ -69,13 +70,21 @@ func Remember(ctx context.Context, a *app.App, m Memo) (record.Proposal, error) 
 
 func memoProject(ctx context.Context, a *app.App, m Memo) (string, error) {
 	if m.Project != "" {
-		return m.Project, nil
+		known, err := a.FindProject(ctx, m.Project)
+		if info, statErr := os.Stat(m.Project); err == nil || statErr != nil || !info.IsDir() {
+			return known, err
+		}
+		m.Dir = m.Project // a folder without history
 	}
-	known, err := a.ProjectAt(ctx, m.Dir)
-	if checkout, ok := repo.Find(m.Dir); ok {
+	dir, err := filepath.Abs(m.Dir)
+	if err != nil {
+		return "", err
+	}
+	known, err := a.ProjectAt(ctx, dir)
+	if checkout, ok := repo.Find(dir); ok {
 		return cmp.Or(known, checkout.Project), err
 	}
-	return cmp.Or(known, withoutLinks(filepath.Clean(m.Dir))), err
+	return cmp.Or(known, withoutLinks(dir)), err
 }
 
 // adopt gives the proposal the person's own words and choices, and brings it back if they had put it away.
