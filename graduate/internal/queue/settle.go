@@ -43,8 +43,10 @@ func projectOf(all []record.Proposal) string {
 }
 
 func reconsider(site *draft.Site, p *record.Proposal, all []record.Proposal) {
-	if !followsUp(p.Pattern) {
+	if p.Pattern.Kind != record.PatternUpkeep {
 		p.Written = findWritten(site, *p)
+	}
+	if !followsUp(p.Pattern) {
 		p.Pattern.Upkeep = reversal(*p, all)
 	}
 	if !p.Chosen && p.Text == "" {
@@ -83,7 +85,7 @@ func closing(site *draft.Site, p record.Proposal, all []record.Proposal) string 
 	}) {
 		return "Withdrawn: proposal " + u.Retires + " is no longer accepted."
 	}
-	if w := p.Written; w != nil && (!stillNeeded(site, p) || followedUp(p, all)) {
+	if w := p.Written; w != nil && !followsUp(p.Pattern) && (!stillNeeded(site, p) || followedUp(p, all)) {
 		return fmt.Sprintf("Already written down in %s:%d.", site.Short(w.Path), w.Line)
 	}
 	return ""
