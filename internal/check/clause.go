@@ -13,6 +13,7 @@ const (
 	Asks    Mood = iota // "use pnpm"
 	Forbids             // "don't use npm", "instead of npm", "why did you use npm"
 	Waives              // "skip the tests", "without --draft"
+	Misses              // "you forgot the tests", "never push without running the tests"
 	Remarks             // "npm is slow", "did you run it?"
 )
 
@@ -93,9 +94,10 @@ func (r *clauseReader) read(word, next string) int {
 		return 1
 	case pair == "no use" || pair == "no run":
 	case among(word, "skip skipping without"):
-		r.begin(map[bool]Mood{true: Waives, false: Remarks}[mood == Asks])
-	case among(word, "before until unless") && mood == Forbids,
-		among(word, "didn't didnt haven't havent forgot if when whenever because since"),
+		r.begin(map[bool]Mood{true: Waives, false: Misses}[mood == Asks])
+	case among(word, "before until") && mood == Forbids, among(word, "didn't didnt haven't havent forgot skipped"):
+		r.begin(Misses)
+	case among(word, "if unless when whenever because since"),
 		opening && mood == Asks && among(word, "did have has was were is are does what who how which where"):
 		r.begin(Remarks)
 	case word == "why" && next != "not" && next != "don't":

@@ -85,7 +85,7 @@ func (r *Request) take(clause Clause) {
 		if len(clause.Words) <= 3 && !among(clause.Words[0], "break touch change delete remove") || isRunVerb(clause.Words[0]) {
 			r.Waived.add(clause.Words...)
 		}
-	case Remarks:
+	case Misses, Remarks:
 	}
 }
 
@@ -97,7 +97,7 @@ func (v Verdict) AskedFor(r Request) bool {
 	}
 	switch {
 	case len(c.RunFirst) > 0:
-		return slices.ContainsFunc(v.rule.first, func(words []string) bool { return r.waivesStep(words) })
+		return slices.ContainsFunc(v.rule.first, r.waivesStep)
 	case c.AddedText != "":
 		words := tokens(v.What)
 		return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !r.Edit.has(word) })
@@ -113,11 +113,7 @@ func (v Verdict) AskedFor(r Request) bool {
 }
 
 func (r Request) waivesStep(words []string) bool {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word[0] == '-' || word[0] == '.' && len(word) <= 5 })
-	if len(words) == 0 {
-		return false
-	}
-	step := path.Base(words[len(words)-1])
+	step := stepName(words)
 	return r.Waived.has(step) || slices.ContainsFunc([]string{"test", "lint"}, func(kind string) bool {
 		return strings.Contains(step, kind) && (r.Waived.has(kind) || r.Waived.has(kind+"ing"))
 	})

@@ -17,6 +17,7 @@ import (
 	"minectl/internal/agents"
 	"minectl/internal/config"
 	"minectl/internal/record"
+	"minectl/internal/version"
 )
 
 const (
@@ -31,6 +32,7 @@ minehook is the command that coding agents' hooks call. It reads the event on
 standard input, and answers on standard output. It always exits 0.
 
   --agent NAME   claude-code (the default), codex, gemini or copilot
+  --version      print the version
 
 MINECTL_OFF=1 silences it. "minectl setup" registers it, and "minectl checks list"
 shows what it enforces.
@@ -70,6 +72,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader) ([]byte, error) {
+	if slices.Contains(args, "--version") {
+		return []byte("minehook version " + version.String() + "\n"), nil
+	}
 	agent, err := agentOf(args[1:])
 	if errors.Is(err, flag.ErrHelp) || (err == nil && isTerminal(stdin)) {
 		return []byte(usage), nil

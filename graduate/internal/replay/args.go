@@ -1,0 +1,102 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"minectl/internal/check"
+	"minectl/internal/record"
+)
+
+// usualCommands holds the options that people name without their command.
+func usualCommands(option string) []string {
+	return map[string][]string{
+		"--force": {"git push"}, "--amend": {"git commit"}, "--hard": {"git reset"}, "--draft": {"gh pr create"},
+		"--no-verify": {"git commit", "git push"}, "--signoff": {"git commit"},
+	}[option]
+}
+
+func spellings(option string) []string {
+	short := map[string]string{"--force": "-f", "--draft": "-d", "--signoff": "-s"}[option]
+	if short == "" {
+		return []string{option}
+	}
+	return []string{option, short}
+}
+
+func (s saying) forbiddenArgs() (found []record.Check) {
+	for _, clause := range s.in(check.Forbids) {
+		for option, commands := range s.optionsIn(clause) {
+			found = append(found, record.Check{Commands: commands, ForbidArgs: spellingsFor(option, commands)})
+		}
+	}
+	return found
+}
+
+func (s saying) requiredArgs() (found []record.Check) {
+	for _, clause := range s.in(check.Asks, check.Misses) {
+		for option, commands := range s.optionsIn(clause) {
+			if !among(option, "--force --hard --no-verify --amend") { // never learn a bypass
+				found = append(found, record.Check{Commands: commands, RequireArgs: spellingsFor(option, commands)})
+			}
+		}
+	}
+	return found
+}
+
+// spellingsFor adds an option's short form only for the command in which it is known to have it.
+func spellingsFor(option string, commands []string) []string {
+	if slices.Equal(commands, usualCommands(option)) {
+		return spellings(option)
+	}
+	return []string{option}
+}
+
+// optionsIn yields the options that a clause names, each with the commands that it is about.
+func (s saying) optionsIn(clause check.Clause) func(yield func(string, []string) bool) {
+	var sentence []string
+	for _, c := range s.clauses {
+		sentence = append(sentence, c.Words...)
+	}
+	known := slices.Concat([]string{"--force", "--amend", "--draft", "--no-verify"}, slices.Sorted(maps.Keys(s.flags)))
+	return func(yield func(string, []string) bool) {
+		for _, word := range clause.Words {
+			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
+			literal := strings.HasPrefix(option, "--") && len(option) > 3
+			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
+				option = known[i]
+			} else if !literal {
+				continue
+			}
+			if commands := s.commandsTaking(option, literal, sentence); len(commands) > 0 && !yield(option, commands) {
+				return
+			}
+		}
+	}
+}
+
+func (s saying) commandsTaking(option string, literal bool, sentence []string) []string {
+	users := commonest(s.flags[option])
+	spelled := " " + strings.Join(sentence, " ") + " "
+	for _, command := range users {
+		// An everyday word is an option only beside the command's whole name.
+		if strings.Contains(spelled, " "+command+" ") && (literal || strings.Contains(command, " ")) && !strings.Contains(command, option[2:]) {
+			return []string{command}
+		}
+	}
+	usual := usualCommands(option)
+	if len(usual) > 0 && (literal || option == "--amend" || slices.ContainsFunc(gitActions(sentence), func(c string) bool { return slices.Contains(usual, c) })) {
+		return usual
+	}
+	if !literal {
+		return nil
+	}
+	for i := range sentence {
+		if s.isProgram(check.Clause{Words: sentence}, i) {
+			words := strings.Fields(s.headAt(sentence, i))
+			return []string{strings.Join(slices.DeleteFunc(words, func(word string) bool { return word[0] == '-' }), " ")}
+		}
+	}
+	return users[:min(len(users), 1)]
+}

@@ -1,0 +1,129 @@
+package replay
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"minectl/internal/check"
+	"minectl/internal/record"
+)
+
+const (
+	editVerbs  = "edit change chang modify modifi touch update updat rewrite hand-edit delete"
+	stageVerbs = "commit stage"
+)
+
+func (s saying) paths() (found []record.Check) {
+	for _, clause := range s.in(check.Forbids) {
+		staging := says(clause.Words[:1], stageVerbs) || (says(clause.Words, stageVerbs) && says(clause.Words, "be"))
+		if !staging && !says(clause.Words, editVerbs) {
+			continue
+		}
+		c := record.Check{AgentOnly: containsAny(strings.ToLower(s.text), "generat", "hand", "manual", "directly", "lock")}
+		files := slices.Clone(s.staged)
+		if staging {
+			c = record.Check{Commands: []string{"git add"}}
+		}
+		for _, edit := range s.edits {
+			files = append(files, edit.Path)
+		}
+		for _, glob := range s.globsFor(clause.Words, files) {
+			c.Paths = []string{glob}
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func containsAny(text string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+}
+
+// globsFor returns the path that the words spell out, or else the folders and files among those touched that they name.
+func (s saying) globsFor(words, files []string) []string {
+	files = slices.DeleteFunc(files, func(file string) bool { return file == "" || strings.ContainsAny(file[:1], "/~$") })
+	if i := slices.IndexFunc(words, isPath); i >= 0 {
+		return []string{s.spelling(words[i])}
+	}
+	// In "don't change the tests when you fix a bug", only the verb's object counts.
+	if end := slices.IndexFunc(words, func(word string) bool { return among(word, "to for with so as") }); end > 1 {
+		words = words[:end]
+	}
+	folders, named := map[string]int{}, map[string]int{}
+	for _, file := range files {
+		parts := strings.Split(path.Clean(file), "/")
+		for i, part := range parts {
+			if !slices.ContainsFunc(words, func(word string) bool { return namesPart(word, part) }) {
+				continue
+			}
+			if named[path.Clean(file)]++; i < len(parts)-1 {
+				folders[strings.Join(parts[:i+1], "/")+"/**"]++
+			}
+		}
+	}
+	folder, file := commonest(folders), commonest(named)
+	return append(folder[:min(len(folder), 1)], file[:min(len(file), 1)]...)
+}
+
+func namesPart(word, part string) bool {
+	part = strings.ToLower(strings.TrimPrefix(part, "."))
+	if word == "lockfile" {
+		return strings.Contains(part, "lock")
+	}
+	name, _, _ := strings.Cut(part, ".")
+	return len(word) > 2 && !says([]string{word}, editVerbs+" "+stageVerbs+" file code the") &&
+		(root(word) == root(name) || word+"s" == name || (name == "gen" && word == "generated"))
+}
+
+func isPath(word string) bool {
+	if strings.Contains(word, ":") || word[0] == '-' || among(word, "and/or e.g i.e") {
+		return false
+	}
+	return strings.HasSuffix(word, "/") || strings.Contains(word, "/*") || (len(path.Ext(word)) > 2 && len(path.Ext(word)) < 9) || strings.Count(word, "/") > 0
+}
+
+// spelling restores the capitals of a word from the text.
+func (s saying) spelling(word string) string {
+	if found := regexp.MustCompile("(?i)" + regexp.QuoteMeta(word)).FindString(s.text); found != "" {
+		return found
+	}
+	return word
+}
+
+func (s saying) addedText() (found []record.Check) {
+	for _, clause := range s.in(check.Forbids) {
+		if containsAny(strings.Join(clause.Words, " "), "em dash", "em-dash", "emdash") {
+			found = append(found, record.Check{AddedText: "—"})
+		}
+		for _, word := range clause.Words {
+			code := s.spelling(word)
+			looksLikeCode := strings.ContainsAny(word, "._") || s.quoted(word) || strings.Contains(s.text, code+"(") || code[1:] != strings.ToLower(code[1:])
+			if len(word) < 3 || !looksLikeCode || s.heads[word] > 0 || strings.Contains(word, "/") {
+				continue
+			}
+			if c, ok := s.forbidText(code); ok {
+				found = append(found, c)
+			}
+		}
+	}
+	return found
+}
+
+// forbidText limits the check to the kinds of file in which the agent wrote the code, so that prose may still name it.
+func (s saying) forbidText(code string) (record.Check, bool) {
+	c := record.Check{AddedText: `\b` + regexp.QuoteMeta(strings.Trim(code, ".-*=")) + `\b`}
+	text, err := regexp.Compile(c.AddedText)
+	if err != nil {
+		return c, false
+	}
+	for _, edit := range s.edits {
+		glob := "*" + path.Ext(edit.Path)
+		if glob != "*" && glob != "*.md" && !slices.Contains(c.Paths, glob) && text.MatchString(edit.Added) {
+			c.Paths = append(c.Paths, glob)
+		}
+	}
+	slices.Sort(c.Paths)
+	return c, len(c.Paths) > 0
+}
