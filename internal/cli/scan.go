@@ -11,6 +11,8 @@ import (
 
 	"minectl/internal/app"
 	"minectl/internal/keeper"
+	"minectl/internal/meaning"
+	"minectl/internal/plain"
 	"minectl/internal/record"
 	"minectl/internal/repo"
 	"minectl/internal/scan"
@@ -38,7 +40,7 @@ reported with its file and line and skipped, and the scan still succeeds.`,
 		Example: `  minectl scan
   minectl scan ~/Sync/laptop/.claude/projects
   minectl scan exported/ --project ~/src/shop`,
-		RunE: func(cmd *cobra.Command, args []string) error { return runScan(cmd, e, args, opts) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runScan(cmd.Context(), e, args, opts) },
 	}
 	cmd.Flags().StringVar(&opts.project, "project", "", "file everything that is read under the repo at `DIR`")
 	cmd.Flags().BoolVar(&opts.all, "all", false, "show every project's proposals, also when inside one")
@@ -59,8 +61,7 @@ type scanJSON struct {
 	Pending     int             `json:"pending"`
 }
 
-func runScan(cmd *cobra.Command, e *env, paths []string, opts scanOptions) error {
-	ctx := cmd.Context()
+func runScan(ctx context.Context, e *env, paths []string, opts scanOptions) error {
 	a, err := e.open(ctx)
 	if err != nil {
 		return err
@@ -83,9 +84,26 @@ func runScan(cmd *cobra.Command, e *env, paths []string, opts scanOptions) error
 		return err
 	}
 	if opts.json {
-		return e.printScanJSON(ctx, report)
+		err = e.printScanJSON(ctx, report)
+	} else {
+		err = e.printScan(ctx, req, report, time.Since(progress.began), opts)
 	}
-	return e.printScan(cmd, req, report, time.Since(progress.began), opts)
+	if err == nil && report.Turns > 0 {
+		e.embedBriefly(ctx)
+	}
+	return err
+}
+
+// embedBriefly does the daemon's embedding for someone who runs none. What is left waits for the next scan.
+func (e *env) embedBriefly(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if _, err := keeper.WhoHolds(ctx, e.app.Paths); err == nil {
+		return
+	}
+	if err := meaning.CatchUp(ctx, e.app, nil); err != nil && ctx.Err() == nil {
+		e.warnf("New turns are searchable by their words, but not yet by meaning: %s", plain.Line(err.Error()))
+	}
 }
 
 func scanRequest(a *app.App, paths []string, project string) (scan.Request, error) {
@@ -142,7 +160,7 @@ func (e *env) printScanJSON(ctx context.Context, r scan.Report) error {
 	if err != nil {
 		return err
 	}
-	if _, err := e.noticeArchive(ctx, r); err != nil {
+	if err := e.noticeArchive(ctx, r); err != nil {
 		return err
 	}
 	return e.printJSON(scanJSON{

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"minectl/internal/plain"
 	"minectl/internal/record"
+	"minectl/internal/words"
 )
 
 // printFindings shows the best pending proposals of one project, or of all when it is "" or has none.
@@ -84,7 +83,7 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 			sessions[occurrence.Session] = true
 		}
 		facts = append(facts, counted(len(evidence), "time")+" in "+counted(len(sessions), "session"),
-			"last "+humanize.RelTime(evidence[len(evidence)-1].Time, e.app.Now(), "ago", "ahead"))
+			"latest "+e.timeSince(evidence[len(evidence)-1].Time))
 	}
 	e.printf("%s%s", indent, e.style.dim(strings.Join(append(facts, fmt.Sprintf("%s %s", p.Scope, p.Artifact)), " · ")))
 	for _, quote := range tellingQuotes(p, 2) {
@@ -101,18 +100,19 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 	e.printf("%s%s", indent, e.nextStep("proposals "+verb+" "+p.ID))
 }
 
-// tellingQuotes picks the latest quotes that differ, the person's own before any other.
+// tellingQuotes picks quotes that differ: the person's own before any other, and the closest to the title first.
 func tellingQuotes(p record.Proposal, most int) []record.Evidence {
 	evidence := p.Pattern.Evidence
 	spoken := slices.ContainsFunc(evidence, func(e record.Evidence) bool { return e.Role == record.RoleHuman })
 	var quotes []record.Evidence
-	seen := map[string]bool{"": true}
+	closeness, seen := map[string]float64{}, map[string]bool{"": true}
 	for _, occurrence := range slices.Backward(evidence) {
 		key := strings.ToLower(strings.Trim(plain.Line(occurrence.Quote), ".!?, "))
-		if len(quotes) < most && !seen[key] && (occurrence.Role == record.RoleHuman || !spoken) {
-			seen[key] = true
+		if !seen[key] && (occurrence.Role == record.RoleHuman || !spoken) {
+			seen[key], closeness[occurrence.Quote] = true, words.Similarity(p.Title, occurrence.Quote)
 			quotes = append(quotes, occurrence)
 		}
 	}
-	return quotes
+	slices.SortStableFunc(quotes, func(a, b record.Evidence) int { return cmp.Compare(closeness[b.Quote], closeness[a.Quote]) })
+	return quotes[:min(len(quotes), most)]
 }

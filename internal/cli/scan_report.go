@@ -7,18 +7,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"minectl/internal/agents"
 	"minectl/internal/plain"
 	"minectl/internal/record"
 	"minectl/internal/scan"
 )
 
-func (e *env) printScan(cmd *cobra.Command, req scan.Request, report scan.Report, took time.Duration, opts scanOptions) error {
-	ctx := cmd.Context()
+func (e *env) printScan(ctx context.Context, req scan.Request, report scan.Report, took time.Duration, opts scanOptions) error {
 	e.printWhatWasRead(req, report, took)
-	if _, err := e.noticeArchive(ctx, report); err != nil {
+	if err := e.noticeArchive(ctx, report); err != nil {
 		return err
 	}
 	projects, err := e.app.Store.Projects(ctx)
@@ -109,20 +106,20 @@ func (e *env) warnOfDamage(r scan.Report) {
 	}
 }
 
-// noticeArchive tells the person once what the store now holds, and reports whether it did.
-func (e *env) noticeArchive(ctx context.Context, r scan.Report) (bool, error) {
+// noticeArchive tells the person once what the store now holds.
+func (e *env) noticeArchive(ctx context.Context, r scan.Report) error {
 	const key = "scan.noticed"
 	if r.Transcripts == 0 || !e.app.Config.Store.Archive {
-		return false, nil
+		return nil
 	}
 	var noticed bool
 	if _, err := e.app.Store.State(ctx, key, &noticed); err != nil || noticed {
-		return false, err
+		return err
 	}
 	e.warnf("\n%s", e.wrap(fmt.Sprintf("Secrets are redacted in all that minectl indexes or shows. Its raw archive in %s, "+
 		"which only you can open, is not redacted. To change what is kept, put this at the top of %s:",
 		e.shortPath(e.app.Paths.Store), e.shortPath(e.app.Paths.Config)), ""))
 	e.warnf("  exclude = [\"~/src/private\"]  # never read a project; `minectl forget --project` erases it")
 	e.warnf("  store.archive = false        # keep no raw archive from now on")
-	return true, e.app.Store.SetState(ctx, key, true)
+	return e.app.Store.SetState(ctx, key, true)
 }

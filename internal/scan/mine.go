@@ -3,31 +3,44 @@ package scan
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"minectl/internal/app"
 	"minectl/internal/record"
 	"minectl/internal/review"
 )
 
-// Mine refreshes the proposals of each project whose events have changed, and
-// calls next before each. It needs no write lock.
-func Mine(ctx context.Context, a *app.App, next func(project string)) error {
+// miners is how many projects are mined at once. Each holds a digest of its whole history.
+const miners = 2
+
+// Mine refreshes the proposals of each project whose events have changed, and calls
+// begun as each starts. One that fails stops no other. It needs no write lock.
+func Mine(ctx context.Context, a *app.App, begun func(project string)) error {
 	projects, err := a.Store.Projects(ctx)
 	if err != nil {
 		return err
 	}
 	projects = slices.DeleteFunc(projects, func(p record.Project) bool { return !p.Stale })
-	slices.SortFunc(projects, func(a, b record.Project) int { return cmp.Compare(a.Path, b.Path) })
-	for _, project := range projects {
-		next(project.Path)
-		if err := review.Refresh(ctx, a, project.Path); err != nil {
-			return fmt.Errorf("mine %s: %w", project.Path, err)
-		}
+	// The largest go first, so that the last to finish is a small one.
+	slices.SortStableFunc(projects, func(a, b record.Project) int { return cmp.Compare(b.Turns, a.Turns) })
+	failures := make([]error, len(projects))
+	var group errgroup.Group
+	group.SetLimit(miners)
+	for i, project := range projects {
+		group.Go(func() error {
+			failures[i] = review.Refresh(ctx, a, project.Path)
+			return ctx.Err()
+		})
+		begun(project.Path)
 	}
-	return nil
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return errors.Join(failures...)
 }
 
 // Expiry is the time before which a session must have ended for retention to
