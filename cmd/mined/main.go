@@ -1,0 +1,12 @@
+// Command mined keeps minectl's store current, and sends the weekly digest.
+package main
+
+import (
+	"os"
+
+	"minectl/internal/daemon"
+)
+
+func main() {
+	os.Exit(daemon.Main())
+}
