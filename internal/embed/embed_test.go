@@ -82,7 +82,7 @@ func BenchmarkRealModels(b *testing.B) {
 			for b.Loop() {
 				model := realModel(b, name)
 				model.Embed("flaky login test")
-				model.Close()
+				_ = model.Close()
 			}
 		})
 	}

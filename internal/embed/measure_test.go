@@ -247,6 +247,6 @@ func mustOpen(tb testing.TB, dir string) *Model {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { model.Close() })
+	tb.Cleanup(func() { _ = model.Close() })
 	return model
 }

@@ -61,7 +61,7 @@ func wantRefused(t *testing.T, from, want string) {
 }
 
 func TestPullFromTheHub(t *testing.T) {
-	mockHub(t, func(w http.ResponseWriter, _ *http.Request, weights []byte) { w.Write(weights) })
+	mockHub(t, func(w http.ResponseWriter, _ *http.Request, weights []byte) { _, _ = w.Write(weights) })
 	models := t.TempDir()
 	dir, err := Pull(t.Context(), models, "tiny", io.Discard)
 	if found, _ := Find(models, ""); err != nil || found != dir {
@@ -78,7 +78,7 @@ func TestPullFromTheHub(t *testing.T) {
 
 func TestBadDownloadsInstallNothing(t *testing.T) {
 	for want, storage := range map[string]func(http.ResponseWriter, *http.Request, []byte){
-		"checksum":     func(w http.ResponseWriter, _ *http.Request, weights []byte) { w.Write(append(weights, 0)) },
+		"checksum":     func(w http.ResponseWriter, _ *http.Request, weights []byte) { _, _ = w.Write(append(weights, 0)) },
 		"sent nothing": func(_ http.ResponseWriter, r *http.Request, _ []byte) { <-r.Context().Done() },
 		"broke off":    func(w http.ResponseWriter, _ *http.Request, _ []byte) { w.Header().Set("Content-Length", "99") },
 		"larger than":  func(w http.ResponseWriter, _ *http.Request, _ []byte) { w.Header().Set("Content-Length", "9000000000") },

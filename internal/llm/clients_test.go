@@ -21,7 +21,7 @@ func realClient(t *testing.T, agent record.Agent) (home string, server *mockmode
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
 		t.Setenv(name, "")
-		os.Unsetenv(name)
+		_ = os.Unsetenv(name)
 	}
 	for _, variable := range client.Env {
 		name, value, _ := strings.Cut(variable, "=")
@@ -78,7 +78,7 @@ func wantOneCall(t *testing.T, server *mockmodel.Server, got Answer, err error) 
 
 func TestRealClaude(t *testing.T) {
 	home, server := realClient(t, record.ClaudeCode)
-	os.Remove(filepath.Join(home, ".claude", "settings.json"))
+	_ = os.Remove(filepath.Join(home, ".claude", "settings.json")) // there may be none
 	appendTo(t, filepath.Join(home, ".claude", "settings.json"), hookSettings(home))
 	appendTo(t, filepath.Join(home, ".claude", "CLAUDE.md"), "Always mention medlars.")
 	model := mustNew(t, config.Refine{Backend: "claude"})

@@ -197,7 +197,7 @@ func TestServerRequest(t *testing.T) {
 		if r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer sesame" {
 			t.Errorf("request to %s with %q", r.URL, r.Header.Get("Authorization"))
 		}
-		io.WriteString(w, `{"choices":[{"message":{"content":"{}"},"finish_reason":"stop"}],"usage":{"total_tokens":9}}`)
+		_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"{}"},"finish_reason":"stop"}],"usage":{"total_tokens":9}}`)
 	}))
 	defer server.Close()
 	for _, path := range []string{"", "/", "/v1", "/v1/", "/v1/chat/completions"} {
@@ -224,7 +224,7 @@ func TestServerFailuresAreNotRetried(t *testing.T) {
 			calls.Add(1)
 			w.Header().Set("Location", "/elsewhere")
 			w.WriteHeader(tt.status)
-			io.WriteString(w, tt.body)
+			_, _ = io.WriteString(w, tt.body)
 		}))
 		_, err := mustNew(t, config.Refine{Backend: "url", URL: server.URL}).Ask(t.Context(), question)
 		server.Close()

@@ -179,10 +179,10 @@ func wantSound(t interface{ Fatalf(string, ...any) }, merged []record.Pattern, s
 		keys[p.Key] = true
 		refs := map[record.Ref]bool{}
 		for _, e := range p.Evidence {
-			real := slices.ContainsFunc(slices.Collect(maps.Values(s)), func(turn entry) bool {
+			stored := slices.ContainsFunc(slices.Collect(maps.Values(s)), func(turn entry) bool {
 				return turn.Ref == e.Ref && strings.Contains(turn.Text, e.Quote)
 			})
-			if !real || refs[e.Ref] || e.Quote == "" {
+			if !stored || refs[e.Ref] || e.Quote == "" {
 				t.Fatalf("unsound evidence %+v", e)
 			}
 			refs[e.Ref] = true
