@@ -23,3 +23,6 @@ func NewMeter(written []record.Written, asked func(check, session string) bool) 
 // FollowUps returns the proposals that the effects call for: a hook or a
 // rewording for what is still broken, a softer hook, or a retirement.
 func FollowUps(measured []record.Effect) []record.Pattern { return effects.FollowUps(measured) }
+
+// FollowedUp returns the key of the thing that a follow-up concerns, or "" for any other pattern.
+func FollowedUp(p record.Pattern) string { return effects.FollowedUp(p) }

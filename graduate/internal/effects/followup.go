@@ -35,6 +35,15 @@ func FollowUps(effects []record.Effect) []record.Pattern {
 	return found
 }
 
+// FollowedUp returns the key of the thing that a follow-up concerns, or "" for any other pattern.
+func FollowedUp(p record.Pattern) string {
+	if p.Origin != record.OriginEffects {
+		return ""
+	}
+	_, key, _ := strings.Cut(p.Key, " ")
+	return key
+}
+
 func followUp(e record.Effect, all []record.Effect) (record.Pattern, bool) {
 	ours := e.Proposal != ""
 	switch {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"minectl/graduate/internal/draft"
@@ -153,7 +152,7 @@ func (v *inventory) add(w record.Written, marker string, committed func(path str
 	v.seen[w.Key] = true
 	if p != nil {
 		w.Proposal, w.Title, w.Scope, w.Since = p.ID, p.Title, p.Scope, p.Decided
-		w.Check = cmp.Or(w.Check, p.Pattern.Check)
+		w.Check = cmp.Or(w.Check, p.Pattern.Check, pitfallCheck(*p))
 		w.Said = slices.DeleteFunc(slices.Clone(p.Pattern.Evidence), func(e record.Evidence) bool { return e.Role != record.RoleHuman })
 	} else if w.Scope, w.Since = cmp.Or(w.Scope, record.ScopeProject), committed(file); w.Since.IsZero() {
 		if info, err := os.Stat(file); err == nil {
@@ -175,7 +174,7 @@ func keyOf(w record.Written) string {
 
 func (v *inventory) revised(key string) (latest time.Time) {
 	for _, p := range v.accepted {
-		if p.Pattern.Origin == record.OriginEffects && strings.HasSuffix(p.Pattern.Key, " "+key) || p.Written != nil && p.Written.Marker == key {
+		if FollowedUp(p.Pattern) == key || p.Written != nil && p.Written.Marker == key {
 			latest = later(latest, p.Decided)
 		}
 	}

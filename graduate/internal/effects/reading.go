@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"minectl/graduate/internal/markdown"
+	"minectl/internal/check"
 	"minectl/internal/record"
 )
 
@@ -26,6 +27,26 @@ func isRule(text string) bool {
 	}
 	return strings.Contains(imperatives, " "+words[0]+" ") && !strings.HasPrefix(text, "`") || strings.Contains(strings.ToLower(text), "do not") ||
 		slices.ContainsFunc(words, func(word string) bool { return strings.Contains(ruleWords, " "+word+" ") })
+}
+
+// pitfallCheck catches a command that walks into an accepted pitfall. There is
+// none when it would catch the fix too, as "python" does ".venv/bin/python".
+func pitfallCheck(p record.Proposal) *record.Check {
+	pitfall := p.Pattern.Pitfall
+	if pitfall == nil || pitfall.Trigger == "" || p.Pattern.Form != "" {
+		return nil
+	}
+	c := record.Check{Version: check.Version, Name: check.Name(p.Title), Action: record.CheckAsk, Reason: p.Title, Commands: []string{pitfall.Trigger}}
+	if check.Validate(c) != nil {
+		return nil
+	}
+	for i, code := range strings.Split(pitfall.Fix, "`") {
+		verdicts, _ := check.NewMatcher([]record.Check{c}).Match(check.Call{Command: code}, check.Progress{})
+		if i%2 == 1 && code != pitfall.Trigger && len(verdicts) > 0 && verdicts[0].Hit {
+			return nil
+		}
+	}
+	return &c
 }
 
 func commandsOf(steps []record.Step) []string {

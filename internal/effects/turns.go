@@ -1,0 +1,60 @@
+package effects
+
+import (
+	"slices"
+
+	"minectl/internal/record"
+	"minectl/internal/words"
+	"minectl/patterns"
+)
+
+// findTurns gives each thing the project's turns that ask for it, and those that ask for the opposite.
+func findTurns(written []record.Written, turns []record.Event) {
+	slices.SortStableFunc(turns, func(a, b record.Event) int { return a.Time.Compare(b.Time) })
+	here := make(map[record.Ref]bool, len(turns))
+	for _, turn := range turns {
+		here[turn.Ref] = true
+	}
+	var claims []string
+	var owners []*record.Written
+	for i := range written {
+		w := &written[i]
+		// A proposal accepted for every project also cites turns of the others.
+		w.Said = slices.DeleteFunc(w.Said, func(e record.Evidence) bool { return !here[e.Ref] })
+		for _, claim := range claimsOf(*w) {
+			claims, owners = append(claims, claim), append(owners, w)
+		}
+	}
+	support, opposed := patterns.Stances(claims, turns)
+	for i, w := range owners {
+		w.Said, w.Opposed = append(w.Said, support[i]...), append(w.Opposed, opposed[i]...)
+	}
+	for i := range written {
+		w := &written[i]
+		cited := map[record.Ref]bool{}
+		w.Said, w.Opposed = once(w.Said, cited), once(w.Opposed, cited)
+	}
+}
+
+// claimsOf returns the wordings in which a person might ask for the thing: all of it, or its opening
+// sentence without the reasons that follow. The repo's own skills and records have only a name, which asks for nothing.
+func claimsOf(w record.Written) []string {
+	if w.Proposal == "" && w.Artifact != record.ArtifactInstruction && w.Artifact != record.ArtifactHook {
+		return nil
+	}
+	if sentences := words.Sentences(w.Title); len(sentences) > 1 && len(words.Stems(sentences[0])) > 1 {
+		return []string{w.Title, sentences[0]}
+	}
+	return []string{w.Title}
+}
+
+// once leaves out the turns that are cited already, and puts the rest oldest first.
+func once(evidence []record.Evidence, cited map[record.Ref]bool) []record.Evidence {
+	evidence = slices.DeleteFunc(evidence, func(e record.Evidence) bool {
+		again := cited[e.Ref]
+		cited[e.Ref] = true
+		return again
+	})
+	slices.SortStableFunc(evidence, func(a, b record.Evidence) int { return a.Time.Compare(b.Time) })
+	return evidence
+}
