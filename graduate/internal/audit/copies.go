@@ -82,7 +82,7 @@ func (d *document) without(other *document) string {
 	var rest strings.Builder
 	rest.WriteString(d.source(0, starts[0]))
 	for i, end := range append(starts[1:], len(d.lines)) {
-		if section := d.source(starts[i], end); !strings.Contains(other.text+"\n", strings.TrimSpace(section)+"\n") {
+		if section := d.source(starts[i], end); !strings.Contains(other.text, strings.TrimSpace(section)) {
 			rest.WriteString(section)
 		}
 	}

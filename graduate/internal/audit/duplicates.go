@@ -55,6 +55,10 @@ func (a *auditor) checkStatements(ctx context.Context) {
 // isCoveredBy reports whether the sentence can go, for everyone who reads it, because the other stays.
 func (s statement) isCoveredBy(other statement) bool {
 	enough := len(s.stems) >= telling || s.rule && other.rule && len(s.stems) >= 2
+	// The shorter a rule is, the more its heading says what it is about.
+	if len(s.stems) < 4 && (len(s.stems) != len(other.stems) || s.doc != other.doc && len(s.stems) < 3 && !s.isGeneral()) {
+		return false
+	}
 	narrower := s.doc.role > other.doc.role || s.doc.role == other.doc.role && (other.doc.scope != record.ScopePersonal || s.doc == other.doc)
 	reached := !slices.ContainsFunc(s.doc.loaders, func(agent record.Agent) bool { return !other.doc.loadedBy(agent) })
 	return enough && narrower && reached && s.text == s.block.text && !s.leansOnContext() && s.repeats(other.claim)

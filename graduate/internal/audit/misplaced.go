@@ -207,11 +207,18 @@ func (a *auditor) checkModules(doc *document, h *block) bool {
 // modulesIn counts the entries that start with a piece of the repo's code and only describe it.
 // A list of documents is an index, which belongs where it is.
 func (a *auditor) modulesIn(doc *document, b *block) (n int) {
+	if b.parent != nil && commands(b.parent.text) {
+		return 0 // it illustrates a rule
+	}
 	var names []string
 	switch b.kind {
 	case code:
 		for _, ref := range doc.drawing(b) {
-			names = append(names, strings.Fields(ref.sentence)[0])
+			// The top of a drawing is often the repo's own name.
+			if _, inside, nested := strings.Cut(ref.text, "/"); nested && inside != "" && !a.foundElsewhere(ref.text) {
+				ref.text = inside
+			}
+			names = append(names, ref.text)
 		}
 	case item, row:
 		if said := strings.Fields(b.text); len(said) > 0 && !mentions(b.text, ruleWords) {

@@ -19,7 +19,8 @@ const (
 		"not create|dont create|never create|not add|dont add|never add|not use|dont use|never use|reintroduc*|recreat*|resurrect*"
 	// exampleWords mark one whose path stands for any, or is still to be made.
 	exampleWords = "e g|eg|example*|such as|like|for instance|say|sample|pattern*|convention*|naming|template*|placeholder|" +
-		"never|dont|not|no|will|creat*|new|add|adding|generat*|writ*|save*|output*|produc*|emit*|copy|place|put|go in|goes in|default*|if|your|user|users|runtime|cache*"
+		"never|dont|not|no|will|creat*|new|add|adding|generat*|writ*|save*|output*|produc*|emit*|copy|place|put|go in|goes in|default*|if|your|user|users|runtime|cache*|" +
+		"repo|repos|repository|upstream"
 	placeholders  = "foo|bar|baz|my|your|example|sample|xxx|xx|x|yyyy|nnn|nnnn|name|path|some|something|filename|new|feature|module"
 	builtFolders  = "node_modules|dist|build|out|target|bin|obj|coverage|tmp|temp|logs|vendor|generated|gen|.venv|venv|.git|.next"
 	sourceFolders = "src|docs|doc|scripts|script|lib|cmd|internal|pkg|app|test|tests|tools"
@@ -84,7 +85,7 @@ func (a *auditor) checkPath(ctx context.Context, doc *document, b *block, ref re
 	if a.checkIgnored(ctx, doc, b, ref, meanings) || slices.ContainsFunc(meanings, a.exists) {
 		return
 	}
-	if ref.form != linked && (a.foundElsewhere(ref.text) || ref.isDenied() || mentions(ref.sentence+" "+b.lead(), absenceWords)) {
+	if ref.form != linked && (a.foundElsewhere(ref.text) || ref.isDisowned() || mentions(ref.sentence+" "+b.lead(), absenceWords)) {
 		return
 	}
 	was, commit := a.formerly(ctx, doc, ref, meanings)
@@ -95,7 +96,10 @@ func (a *auditor) checkPath(ctx context.Context, doc *document, b *block, ref re
 	now := ""
 	if commit != "" {
 		found.message = fmt.Sprintf("%s no longer exists (gone since %s)", ref.text, commit)
-		now = a.tree.successor(ctx, was, commit)
+		// Git keeps no empty folder, and one that the text says how to fill may only be empty.
+		if now = a.tree.successor(ctx, was, commit); now == "" && (strings.Contains(doc.text, was+"/<") || strings.Contains(doc.text, was+"/{")) {
+			return
+		}
 	}
 	// Two source files of one name are often unrelated; two documents or scripts rarely are.
 	movable := isOneOf(path.Ext(ref.text), ".md|.mdc|.txt|.sh") || commit == "" && isSource(ref.text)

@@ -23,6 +23,7 @@ func TestWhatOnlyLooksMissing(t *testing.T) {
 	f.git(january, "rm", "-q", "src/gone.go")
 	f.write(files{"AGENTS.md": "# Notes\n\n" +
 		"- `src/gone.go` was removed.\n- Handlers live beside their route, not in `src/gone.go`.\n" +
+		"- Log with slog, not `src/gone.go`. Keep an index such as `src/gone.go`. See `src/other.go` in that repo.\n" +
 		"- 2026-01-05: wrote `src/gone.go`\n- Name tests after their file, e.g. `src/thing_test.go`.\n" +
 		"- Create `docs/plan.md` first.\n- `src/gen.go` and `dist/app.js` come from the build.\n" +
 		"- Users are in `api/user.ts`, imported as `@/api/user` or `api/user.js`.\n" +

@@ -67,7 +67,7 @@ func spans(text string) []string {
 }
 
 const (
-	commandVerbs = "use|run|add|keep|write|put|prefer|avoid|make|create|update|check|follow|commit|push|test|ask|read|name|import|" +
+	commandVerbs = "use|run|add|keep|write|put|place|prefer|avoid|make|create|update|check|follow|commit|push|test|ask|read|name|import|" +
 		"include|return|call|set|ensure|verify|install|build|bump|tag|open|edit|delete|remove|copy|start|stop|wait|merge|" +
 		"deploy|publish|register|define|implement|generate|apply|pull|review|document|format|indent|squash|rebase|sign|wrap|log|do"
 	ruleWords = "always|never|must|dont|do not|should|shouldnt|avoid|prefer|forbidden"

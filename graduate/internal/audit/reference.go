@@ -29,11 +29,12 @@ type reference struct {
 	sentence string // or the line, in code
 }
 
-// isDenied is true for "not a separate `src/components` tree".
-func (r reference) isDenied() bool {
+// isDisowned is true for "not a separate `src/components` tree" and "an index such as `docs/index.md`".
+func (r reference) isDisowned() bool {
 	before, _, _ := strings.Cut(r.sentence, r.text)
 	said := proseWords(before)
-	return mentions(strings.Join(said[max(0, len(said)-3):], " "), "not a|not in|not under|no|without")
+	last := strings.Join(said[max(0, len(said)-3):], " ")
+	return strings.HasSuffix(" "+last, " not") || mentions(last, "not a|not in|not under|no|without|such as|e g|like|example")
 }
 
 // invocation is a command that a block shows.
