@@ -38,7 +38,8 @@ type Batch struct {
 // Frame is a run of raw source bytes that belong to one session, for the archive.
 type Frame struct {
 	Session string
-	// Offset is where Data starts in the source; a document that is rewritten whole, and a database's rows, have 0.
+	// Offset is where Data starts in the source; a document that is rewritten whole has 0.
+	// A database's rows are archived as lines of an export, and Offset counts those.
 	Offset int64
 	Data   []byte
 }

@@ -58,14 +58,12 @@ type allowlist struct {
 }
 
 func (s *ruleSet) index() {
-	// Many rules open with the rest of a variable's name. It never decides a match, and costs the most.
-	const namePrefix = `[\w.-]{0,50}?`
 	s.byPrefix = map[[2]byte][]keyword{}
 	for _, r := range s.Rules {
 		if r.Path != "" {
 			continue // meant for one kind of file
 		}
-		r.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.ReplaceAll(r.Regex, namePrefix, "")) })
+		r.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse(r.Regex)) })
 		for _, word := range r.Keywords {
 			word = strings.ToLower(word)
 			prefix := [2]byte{word[0], word[1]}
@@ -73,6 +71,22 @@ func (s *ruleSet) index() {
 			s.starts[word[0]][word[1]] = true
 		}
 	}
+}
+
+// forProse adapts a rule that was written for source files.
+func forProse(expression string) string {
+	const (
+		// The start of a variable's name never decides a match, and costs the most.
+		namePrefix = `[\w.-]{0,50}?`
+		// In a sentence a token also ends at punctuation, or at a script that has no spaces.
+		endInCode   = `(?:[\x60'"\s;]|\\[nr]|$)`
+		endOfValue  = `(?:[\x60'"\s;&]|[^\x00-\x7f]|\\[nr"]|$)`
+		endOfSecret = `(?:\W|$)`
+	)
+	if strings.Contains(expression, namePrefix) {
+		return strings.NewReplacer(namePrefix, "", endInCode, endOfValue).Replace(expression)
+	}
+	return strings.ReplaceAll(expression, endInCode, endOfSecret)
 }
 
 func (s *ruleSet) match(text string) []span {

@@ -168,7 +168,8 @@ func (l *line) enter(out *emit.Sink) {
 // key is the same in a fork's copy of the record.
 func (l *line) key(block int) emit.Key {
 	if l.uuid == "" {
-		return emit.Key{ID: l.time.Raw + l.message.Raw + l.attachment.Raw + l.content.Raw, Block: block}
+		when, _ := emit.ParseTime(l.time.String())
+		return emit.Key{ID: when.String() + l.message.Raw + l.attachment.Raw + l.content.Raw, Block: block}
 	}
 	return emit.Key{ID: l.uuid, Block: block}
 }

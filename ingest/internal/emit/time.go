@@ -36,7 +36,7 @@ func ParseTime(text string) (time.Time, bool) {
 
 func parseUnusual(text string) time.Time {
 	const longest = 80
-	if len(text) > longest {
+	if text == "" || len(text) > longest {
 		return time.Time{}
 	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil && len(text) != len("20060102") {

@@ -52,7 +52,7 @@ func (r *reader) rowReader() func(opencode.Row) error {
 		start := len(held)
 		held = append(append(held, row.Export...), '\n')
 		r.decode(at, held, source.Span{Start: start, End: len(held) - 1})
-		r.out.Archive(0, held[start:])
+		r.out.Archive(r.out.Batch.Position.Offset, held[start:])
 		r.out.Batch.Position.Offset += int64(len(held) - start)
 		if len(held) < source.ChunkSize {
 			return nil

@@ -77,7 +77,7 @@ func (s *Stream) skipLine() error {
 			return nil
 		}
 		s.Consume(s.pending)
-		if s.pending = nil; s.ended {
+		if s.pending = s.pending[:0]; s.ended {
 			return nil
 		}
 		if err := s.fill(); err != nil {

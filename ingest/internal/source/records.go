@@ -19,6 +19,7 @@ var (
 	errNotObject = errors.New("not a JSON object")
 	errNUL       = errors.New("holds NUL bytes, as a crash leaves them")
 	errTooDeep   = errors.New("nested deeper than the limit of 10,000 levels")
+	errTooWide   = errors.New("holds a list longer than the limit of 100,000 entries")
 )
 
 // Span is where a record lies in a line.
@@ -84,12 +85,10 @@ func TrimStart(data []byte) []byte {
 func (s *Splitter) object(data []byte) (int, error) {
 	err := errNotObject
 	if bytes.HasPrefix(data, []byte("{")) {
-		// The decoder reads a bytes.Buffer in place.
-		s.input = *bytes.NewBuffer(data)
-		s.decoder.Reset(&s.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		s.start(data)
 		var value jsontext.Value
 		if value, err = s.decoder.ReadValue(); err == nil {
-			return len(value), nil
+			return len(value), s.checkWidth(data[:len(value)])
 		}
 	}
 	switch {
@@ -103,6 +102,31 @@ func (s *Splitter) object(data []byte) (int, error) {
 		return 0, errTooDeep
 	default:
 		return 0, errNotJSON // the decoder's own words would quote the transcript
+	}
+}
+
+func (s *Splitter) start(data []byte) {
+	s.input = *bytes.NewBuffer(data) // the decoder reads a bytes.Buffer in place
+	s.decoder.Reset(&s.input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// checkWidth refuses a valid record with a list that would take gigabytes to unpack.
+func (s *Splitter) checkWidth(valid []byte) error {
+	const mostEntries = 100_000
+	if len(valid) < mostEntries || bytes.Count(valid, []byte(",")) < mostEntries {
+		return nil
+	}
+	for s.start(valid); ; {
+		if _, err := s.decoder.ReadToken(); err != nil || s.decoder.StackDepth() == 0 {
+			return err
+		}
+		kind, length := s.decoder.StackIndex(s.decoder.StackDepth())
+		if kind == '{' {
+			length /= 2 // names and values
+		}
+		if length > mostEntries {
+			return errTooWide
+		}
 	}
 }
 
