@@ -42,8 +42,12 @@ func Near(ctx context.Context, a *app.App, project string) ([]record.Pattern, er
 
 // Queue makes patterns the project's pending proposals from that origin. Ids, verdicts and the person's edits stay.
 func Queue(ctx context.Context, a *app.App, project string, origin record.Origin, found []record.Pattern) error {
+	replays, err := replayGiven(ctx, a, project, found)
+	if err != nil {
+		return err
+	}
 	return atDesk(ctx, a, func(d *desk) error {
-		_, err := d.admit(ctx, graduate.Intake{Project: project, Origin: origin, Patterns: found})
+		_, err := d.admit(ctx, graduate.Intake{Project: project, Origin: origin, Patterns: found, Replays: replays})
 		return err
 	})
 }
@@ -64,6 +68,10 @@ func refresh(ctx context.Context, a *app.App, project record.Project) error {
 	if err != nil {
 		return err
 	}
+	replays, err := prove(ctx, a, project.Path, result.Patterns)
+	if err != nil {
+		return err
+	}
 	return atDesk(ctx, a, func(d *desk) error {
 		// Another process may have stored the same, or something newer, in the meantime.
 		if !slices.ContainsFunc(d.projects, func(p record.Project) bool { return p.Path == project.Path && p.Stale }) {
@@ -75,7 +83,7 @@ func refresh(ctx context.Context, a *app.App, project record.Project) error {
 		if err := a.Store.SavePatterns(ctx, project.Path, originNear, result.Near); err != nil {
 			return err
 		}
-		in := graduate.Intake{Project: project.Path, Origin: record.OriginMiner, Patterns: result.Patterns}
+		in := graduate.Intake{Project: project.Path, Origin: record.OriginMiner, Patterns: result.Patterns, Replays: replays}
 		if _, err := d.admit(ctx, in); err != nil {
 			return err
 		}

@@ -54,9 +54,13 @@ func Remember(ctx context.Context, a *app.App, m Memo) (record.Proposal, error) 
 	}
 	slices.Reverse(turns)
 	found[0].Evidence = patterns.Support(found[0].Title, turns)
+	replays, err := prove(ctx, a, project, found)
+	if err != nil {
+		return record.Proposal{}, err
+	}
 	var ids []string
 	err = atDesk(ctx, a, func(d *desk) error {
-		in := graduate.Intake{Project: project, Origin: record.OriginRemember, Patterns: found, Partial: true}
+		in := graduate.Intake{Project: project, Origin: record.OriginRemember, Patterns: found, Replays: replays, Partial: true}
 		if ids, err = d.admit(ctx, in); err != nil {
 			return err
 		}

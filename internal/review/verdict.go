@@ -136,5 +136,12 @@ func revise(ctx context.Context, a *app.App, p record.Proposal, r Revision) (_ r
 	if r.Text == "" {
 		return p, nil
 	}
-	return graduate.Revise(p, r.Text)
+	if p, err = graduate.Revise(p, r.Text); err != nil || p.Artifact != record.ArtifactHook {
+		return p, err
+	}
+	replays, err := replayGiven(ctx, a, p.Project, []record.Pattern{p.Pattern})
+	if err == nil {
+		p.Replay = replays[0]
+	}
+	return p, err
 }

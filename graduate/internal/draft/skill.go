@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,15 +23,15 @@ const skillScript = "scripts/run.sh"
 var slot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[a-zA-Z][\w -]*>`) })
 
 func (j *job) skill() {
-	dirs := j.skillDirs()
-	name := j.slug()
-	if j.p.Text != "" {
-		name = cmp.Or(markdown.Slug(markdown.Parse(j.p.Text).Field("name"), 12), name)
-	}
+	dirs, phrases, script := j.skillDirs(), j.phrases(), j.script()
+	name := j.skillName(phrases)
 	for _, dir := range dirs {
 		name = filepath.Base(filepath.Dir(j.unused(filepath.Join(dir, name), "/SKILL.md")))
 	}
-	phrases, script := j.phrases(), j.script()
+	reason := j.p.Pattern.Reason
+	if j.p.Pattern.Origin == record.OriginMiner && !j.p.Edited {
+		reason = "" // a reason found beside one request is that day's, not the procedure's
+	}
 	description := j.description(phrases)
 	text := document(
 		frontMatter("name", name, "description", description),
@@ -38,7 +39,7 @@ func (j *job) skill() {
 		j.prose(j.p.Pattern.Body),
 		section("When asked to", j.bullets(phrases)),
 		section("Steps", j.steps(script != "")),
-		section("Why", j.line(sentence(j.p.Pattern.Reason))),
+		section("Why", j.line(sentence(reason))),
 	)
 	for _, dir := range dirs {
 		j.writeDocument(filepath.Join(dir, name, "SKILL.md"), text)
@@ -83,32 +84,63 @@ func (j *job) skillDirs() []string {
 	return dirs
 }
 
+// skillName prefers the person's usual phrase, since Codex shows its model nothing but the name.
+func (j *job) skillName(phrases []string) string {
+	const longestPhrase = 8
+	if name := markdown.Slug(markdown.Parse(j.p.Text).Field("name"), 12); name != "" {
+		return name
+	}
+	if len(phrases) > 0 && !j.p.Edited && len(strings.Fields(phrases[0])) <= longestPhrase {
+		if name := slugOf(j.scrub(phrases[0])); strings.Contains(name, "-") {
+			return name
+		}
+	}
+	return j.slug()
+}
+
 // phrases picks the person's most typical ways of asking, each unlike the others.
 func (j *job) phrases() []string {
-	const most, considered, longest = 4, 40, 140
+	const most, considered, longest = 4, 60, 140
 	var quotes []string
 	for _, e := range slices.Backward(j.p.Pattern.Evidence) {
 		if quote := strings.TrimRight(plain.Line(e.Quote), ".!?, "); e.Role == record.RoleHuman && len(quote) <= longest && len(quotes) < considered {
 			quotes = append(quotes, quote)
 		}
 	}
-	typical := map[string]float64{}
-	all := strings.Join(quotes, "\n")
-	for _, quote := range quotes {
-		// A number is one day's detail, such as a pull request.
-		if !strings.ContainsAny(quote, "0123456789") {
-			typical[quote] += words.Similarity(quote, j.p.Title) + float64(strings.Count(all, quote))/float64(len(quotes))
-		}
-	}
+	typical, plainly := typicality(quotes, j.p.Title)
 	slices.SortStableFunc(quotes, func(a, b string) int { return cmp.Compare(typical[b], typical[a]) })
 	var picked []string
 	for _, quote := range quotes {
 		repeats := slices.ContainsFunc(picked, func(other string) bool { return other == quote || words.Similarity(other, quote) > 0.85 })
-		if !repeats && len(picked) < most && (len(picked) == 0 || typical[quote] > 0.3) {
+		if !repeats && len(picked) < most && (len(picked) == 0 || plainly[quote] && 2*typical[quote] > typical[picked[0]]) {
 			picked = append(picked, quote)
 		}
 	}
 	return picked
+}
+
+// typicality scores each quote by how many others share its words. A plain one
+// has no number, typo or other detail of one day.
+func typicality(quotes []string, title string) (score map[string]float64, plainly map[string]bool) {
+	uses := map[string]int{}
+	for _, text := range append([]string{title}, quotes...) {
+		for _, stem := range slices.Compact(slices.Sorted(slices.Values(words.Stems(text)))) {
+			uses[stem]++
+		}
+	}
+	score, plainly = map[string]float64{}, map[string]bool{}
+	for _, quote := range quotes {
+		stems, shared := words.Stems(quote), 0
+		plainly[quote] = !strings.ContainsAny(quote, "0123456789")
+		for _, stem := range stems {
+			shared += uses[stem] - 1
+			plainly[quote] = plainly[quote] && uses[stem] > 1
+		}
+		if score[quote] = float64(shared) / math.Sqrt(float64(len(strings.Fields(quote))+1)); !plainly[quote] {
+			score[quote] /= 2
+		}
+	}
+	return score, plainly
 }
 
 func (j *job) description(phrases []string) string {
@@ -122,8 +154,12 @@ func (j *job) description(phrases []string) string {
 
 func (j *job) steps(scripted bool) string {
 	var lines, slots []string
+	commonest := 0
+	for _, step := range j.p.Pattern.Steps {
+		commonest = max(commonest, step.Seen)
+	}
 	for i, step := range j.p.Pattern.Steps {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, j.step(step)))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, j.step(step, step.Seen > 0 && 2*step.Seen <= commonest)))
 		for _, name := range slot().FindAllString(step.Command, -1) {
 			if name = markdown.Code(name); !slices.Contains(slots, name) {
 				slots = append(slots, name)
@@ -136,17 +172,18 @@ func (j *job) steps(scripted bool) string {
 	case scripted:
 		lines = append(lines, "", "Every step is fixed: `"+skillScript+"`, beside this file, runs them all from the top of the repository.")
 	case len(slots) > 0:
-		lines = append(lines, "", "Work out "+strings.Join(slots, ", ")+" from the request and the state of the repository.")
+		lines = append(lines, "", "Run the fixed steps as they are. In those that vary, work out "+strings.Join(slots, ", ")+
+			" from the request and the state of the repository.")
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (j *job) step(step record.Step) string {
+func (j *job) step(step record.Step, occasional bool) string {
 	mark := "varies"
 	if step.Fixed {
 		mark = "fixed"
 	}
-	if step.Seen > 0 && 3*step.Seen < 2*step.Of {
+	if occasional {
 		mark += "; only when needed"
 	}
 	text := j.line(strings.TrimRight(step.Text, ".: "))

@@ -80,23 +80,29 @@ func sentence(text string) string {
 
 // slug names a file after the telling words of the title, or after the proposal when they are not in Latin letters.
 func (j *job) slug() string {
+	return cmp.Or(slugOf(j.scrub(j.p.Title)), string(j.p.Artifact)+"-"+j.p.ID)
+}
+
+func slugOf(text string) string {
 	const most = 6
-	title := j.scrub(j.p.Title)
-	// The first clause is the point; the rest qualifies it.
-	if i := strings.IndexAny(title, ":;("); i > 0 && len(strings.Fields(title[:i])) >= 3 {
-		title = title[:i]
+	among := func(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+	// The first clause is the point, unless it only says when.
+	if i := strings.IndexAny(text, ",:;("); i > 0 {
+		if clause := strings.Fields(strings.ToLower(text[:i])); len(clause) >= 3 && !among("after before when if once", clause[0]) {
+			text = text[:i]
+		}
 	}
-	kept := slices.DeleteFunc(strings.Split(markdown.Slug(title, 4*most), "-"), func(word string) bool {
-		return slices.Contains(strings.Fields("a an the and then please any all our your my we you it its is are be to of that this"), word)
+	kept := slices.DeleteFunc(strings.Split(markdown.Slug(strings.ReplaceAll(text, "'s ", " "), 4*most), "-"), func(word string) bool {
+		return among("a an the and then please any all our your my we you it its is are be to of that this", word)
 	})
 	kept = kept[:min(most, len(kept))]
-	for len(kept) > 1 && slices.Contains(strings.Fields("in on for with from when before after by as or not if at"), kept[len(kept)-1]) {
+	for len(kept) > 1 && among("in on for with from when before after by as or not if at instead rather than", kept[len(kept)-1]) {
 		kept = kept[:len(kept)-1]
 	}
 	if slug := strings.Join(kept, "-"); strings.ContainsFunc(slug, unicode.IsLetter) {
 		return slug
 	}
-	return string(j.p.Artifact) + "-" + j.p.ID
+	return ""
 }
 
 // date is when the matter last came up.

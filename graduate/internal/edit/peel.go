@@ -31,7 +31,13 @@ func Relies(d record.Draft, layer record.Layer) bool {
 // Peel takes layers off. A file that is as a layer left it gets its bytes
 // back; one that was edited since loses only that layer's lines.
 func (t *Tree) Peel(layers []record.Layer) Peeled {
-	rank := func(l record.Layer) int { return slices.Index([]string{newline, file, folder}, kindOf(l)) }
+	rank := func(l record.Layer) int {
+		order := []string{newline, file, folder}
+		if isExcludeFile(l.Path) {
+			return len(order) + 1 + slices.Index(order, kindOf(l)) // last, once it is known which files stay
+		}
+		return slices.Index(order, kindOf(l))
+	}
 	layers = slices.Clone(layers)
 	slices.Reverse(layers)
 	slices.SortStableFunc(layers, func(a, b record.Layer) int { return cmp.Compare(rank(a), rank(b)) })
@@ -39,6 +45,9 @@ func (t *Tree) Peel(layers []record.Layer) Peeled {
 	for _, layer := range layers {
 		if kindOf(layer) == folder {
 			result.Folders = append(result.Folders, layer.Path)
+			continue
+		}
+		if isExcludeFile(layer.Path) && t.stillExcludes(layer, layers) {
 			continue
 		}
 		// The path was within bounds when the person accepted it.
@@ -49,6 +58,16 @@ func (t *Tree) Peel(layers []record.Layer) Peeled {
 	}
 	slices.SortFunc(result.Folders, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return result
+}
+
+func isExcludeFile(path string) bool { return strings.HasSuffix(path, "/info/exclude") }
+
+// stillExcludes reports whether a line of git's exclude file hides a file that we created, and that stays for the person's own lines.
+func (t *Tree) stillExcludes(exclusion record.Layer, layers []record.Layer) bool {
+	pattern, ok := strings.CutPrefix(exclusion.Shared, Lines+" "+exclusion.Path+" ")
+	return ok && slices.ContainsFunc(layers, func(l record.Layer) bool {
+		return l.Creates && kindOf(l) != folder && strings.Contains(l.Path, pattern) && t.Exists(l.Path)
+	})
 }
 
 func (t *Tree) peel(layer record.Layer) (note string) {
