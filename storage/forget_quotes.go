@@ -45,8 +45,11 @@ func (e *erasure) purgeProposals(proposals []record.Proposal) ([]record.Proposal
 			e.dropped = append(e.dropped, p.Title)
 			continue
 		}
-		for i, change := range p.Changes {
-			p.Changes[i].Before, p.Changes[i].After = e.texts.Bytes(change.Before), e.texts.Bytes(change.After)
+		for i := range p.Changes {
+			e.scrubChange(&p.Changes[i])
+		}
+		for i := range p.Layers {
+			e.scrubChange(&p.Layers[i].Change)
 		}
 		if err := scrubStrings(&p, e.texts); err != nil {
 			return nil, err
@@ -54,6 +57,10 @@ func (e *erasure) purgeProposals(proposals []record.Proposal) ([]record.Proposal
 		kept = append(kept, p)
 	}
 	return kept, nil
+}
+
+func (e *erasure) scrubChange(c *record.Change) {
+	c.Before, c.After = e.texts.Bytes(c.Before), e.texts.Bytes(c.After)
 }
 
 // dropEvidence reports whether the pattern cited something erased.
@@ -161,6 +168,7 @@ func scrubStrings[T any](document *T, texts scrub.Set) error {
 var structural = []string{
 	"id", "ref", "reverses", "session", "project", "file", "path", "status", "artifact", "scope", "origin", "kind",
 	"form", "role", "reaction", "action", "time", "created", "decided", "snoozed_until", "before", "after",
+	"since", "checkout", "readers", "marker", "family", "successor", "shared", "needs",
 }
 
 func scrubTree(node any, texts scrub.Set) any {
