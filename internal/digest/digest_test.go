@@ -146,6 +146,26 @@ func TestNothingIsToldTwice(t *testing.T) {
 	}
 }
 
+func TestAResultIsNewsOnce(t *testing.T) {
+	f := newFixture(t)
+	measured := []record.Effect{
+		{Written: record.Written{Key: "own", Title: "Wrap errors."}, Standing: record.StandingWorking},
+		{Written: record.Written{Key: "a", Proposal: "a", Title: "Use pnpm."}, Standing: record.StandingWorking, Why: "Said in 5 of 9 sessions before, 0 of 20 since."},
+	}
+	w := week{effects: measured, result: bestNews(measured, nil)}
+	got := Render(w.markdown(f.app), Look{})
+	for _, want := range []string{"Something you wrote down is working\n", "- Working: Use pnpm.\n  Said in 5 of 9", "In all: 2 working"} {
+		if w.isQuiet() || !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+	// What the repo already had is shown, but is no reason to send.
+	w.result = bestNews(measured, map[string]time.Time{w.keys()[0]: f.now})
+	if w.result.Key != "own" || !w.isQuiet() {
+		t.Errorf("next comes %+v", w.result)
+	}
+}
+
 func TestAQuietWeekSendsNothing(t *testing.T) {
 	f := newFixture(t)
 	f.work("fix the build")

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"minectl/internal/app"
+	"minectl/internal/effects"
 	"minectl/internal/plain"
 	"minectl/internal/record"
 )
 
 // Lengths that keep each item on one line of a terminal.
 const (
-	titleChars = 72
-	quoteChars = 64
+	titleChars      = 72
+	quoteChars      = 64
+	shortTitleChars = 42
 )
 
 // writer lays a week out. Each quote and title has a line to itself, which is what `forget` removes.
@@ -28,7 +30,11 @@ func (w week) markdown(a *app.App) string {
 	page := writer{week: w, app: a}
 	page.line("# %s", w.headline())
 	page.line("%s", page.summary())
-	page.section("Worth writing down", len(w.fresh))
+	title := "Worth writing down"
+	if w.waiting > len(w.fresh) {
+		title += fmt.Sprintf(" (%d of the %d that wait)", len(w.fresh), w.waiting)
+	}
+	page.section(title, len(w.fresh))
 	for i, p := range w.fresh {
 		page.proposal(i+1, p)
 	}
@@ -36,18 +42,31 @@ func (w week) markdown(a *app.App) string {
 	for _, p := range w.near {
 		page.line("- %s · %s%s", escape(p.Title, titleChars-12), page.when(latest(p)), page.project(p.Project))
 	}
-	page.section("Accepted", len(w.accepted))
-	for i, p := range w.accepted[:min(len(w.accepted), mostAccepted)] {
-		more := ""
-		if rest := len(w.accepted) - mostAccepted; rest > 0 && i == mostAccepted-1 {
-			more = fmt.Sprintf(", and %d more", rest)
-		}
-		page.line("- %s → %s%s", escape(p.Title, titleChars-20), escape(destination(p), 40), more)
-	}
-	if rest := w.waiting - len(w.fresh); rest > 0 {
-		page.line("\n%d more in `minectl proposals`.", rest)
-	}
+	page.writtenDown()
 	return page.out.String()
+}
+
+func (w *writer) writtenDown() {
+	overall := effects.Summary(w.effects)
+	if len(w.accepted) == 0 && overall == "" {
+		return
+	}
+	w.line("\n## Written down")
+	if len(w.accepted) > 0 {
+		best, more := w.accepted[0], ""
+		if len(w.accepted) > 1 {
+			more = fmt.Sprintf(", and %d more", len(w.accepted)-1)
+		}
+		w.line("- Accepted: %s → %s%s", escape(best.Title, shortTitleChars), escape(destination(best), 30), more)
+	}
+	if e := w.result; e != nil {
+		label := effects.Label(e.Standing)
+		w.line("- %s: **%s**  ", strings.ToUpper(label[:1])+label[1:], escape(e.Title, quoteChars))
+		w.line("  %s", escape(e.Why, 2*titleChars))
+	}
+	if overall != "" {
+		w.line("- In all: %s · `minectl effects`", overall)
+	}
 }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
@@ -61,6 +80,8 @@ func (w *writer) section(title string, items int) {
 // headline is the one thing to know, which is also the notification's title.
 func (w week) headline() string {
 	switch tidying := func(p record.Proposal) bool { return p.Pattern.Kind == record.PatternUpkeep }; {
+	case len(w.fresh) == 0 && len(w.accepted) == 0:
+		return "Something you wrote down is " + effects.Label(w.result.Standing)
 	case len(w.fresh) == 0:
 		return "You wrote down " + plain.Count(len(w.accepted), "thing") + " this week"
 	case slices.ContainsFunc(w.fresh, tidying):

@@ -3,19 +3,21 @@ package digest
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
 	"minectl/internal/app"
+	"minectl/internal/effects"
 	"minectl/internal/record"
 	"minectl/internal/review"
 )
 
 // How much of each fits one screen.
 const (
-	mostFresh    = 3
-	mostNear     = 2
-	mostAccepted = 2
+	mostFresh = 3
+	mostNear  = 2
 )
 
 // week is what one digest tells.
@@ -29,9 +31,13 @@ type week struct {
 	waiting  int               // every pending one
 	near     []record.Pattern
 	accepted []record.Proposal
+	effects  []record.Effect
+	result   *record.Effect // the one whose standing is news
 }
 
-func (w week) isQuiet() bool { return len(w.fresh) == 0 && len(w.accepted) == 0 }
+func (w week) isQuiet() bool {
+	return len(w.fresh) == 0 && len(w.accepted) == 0 && (w.result == nil || w.result.Proposal == "")
+}
 
 // isIdle is true when the week brought nothing of its own, such as on a holiday with a backlog.
 func (w week) isIdle() bool {
@@ -57,6 +63,7 @@ func gather(ctx context.Context, a *app.App, project string, earlier []record.Di
 	}
 	slices.SortStableFunc(w.near, func(x, y record.Pattern) int { return cmp.Compare(y.Score, x.Score) })
 	w.near = w.near[:min(len(w.near), mostNear)]
+	w.result = bestNews(w.effects, told)
 
 	if err := w.addFresh(ctx, a, project, earlier); err != nil {
 		return w, err
@@ -85,6 +92,12 @@ func (w *week) addProject(ctx context.Context, a *app.App, project string, told 
 		sessions[turn.Session] = true
 	}
 	w.sessions, w.turns, w.projects = w.sessions+len(sessions), w.turns+len(turns), append(w.projects, project)
+
+	measured, err := effects.Measure(ctx, a, project)
+	if err != nil {
+		return err
+	}
+	w.effects = append(w.effects, measured...)
 
 	near, err := review.Near(ctx, a, project)
 	for _, p := range near {
@@ -120,10 +133,33 @@ func (w week) keys() []string {
 	for _, p := range w.accepted {
 		keys = append(keys, p.ID)
 	}
+	if w.result != nil {
+		keys = append(keys, effectKey(*w.result))
+	}
 	for _, p := range w.near {
 		keys = append(keys, nearKey(p))
 	}
 	return keys
+}
+
+// bestNews picks a standing that no digest has told. What the person accepted comes
+// first, and good news before bad, since bad news comes back as a proposal anyway.
+func bestNews(measured []record.Effect, told map[string]time.Time) *record.Effect {
+	for _, accepted := range []bool{true, false} {
+		for _, standing := range []record.Standing{record.StandingWorking, record.StandingUsed, record.StandingBroken} {
+			for i, e := range measured {
+				if e.Standing == standing && (e.Proposal != "") == accepted && e.Artifact != record.ArtifactTool && told[effectKey(e)].IsZero() {
+					return &measured[i]
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// effectKey is hashed, since a key may be made from the person's words and the state holds none.
+func effectKey(e record.Effect) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(e.Key+"\x00"+string(e.Standing))))
 }
 
 func nearKey(p record.Pattern) string { return string(latest(p).Ref) }

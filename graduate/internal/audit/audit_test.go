@@ -66,6 +66,12 @@ func TestContradictionsKeepTheLater(t *testing.T) {
 	f.holds(files{"AGENTS.md": later + "- Use spaces for indentation.\n- Use pnpm, not npm.\n"})
 }
 
+func TestTheSameWordsInAnotherOrder(t *testing.T) {
+	f := newFolder(t, files{"AGENTS.md": "- Prefer composition over inheritance.\n- Prefer inheritance over composition.\n" +
+		"- Never import web code from core.\n- Never import core code from web.\n"})
+	f.want("AGENTS.md:1 contradiction")
+}
+
 func TestOnePrincipleInSeveralSkills(t *testing.T) {
 	content := files{"CLAUDE.md": "# Shop\n"}
 	for _, name := range []string{"ship", "triage", "review"} {

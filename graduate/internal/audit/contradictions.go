@@ -55,6 +55,14 @@ func (x claim) opposes(y claim) bool {
 			return false
 		}
 	}
+	if xFirst, xSecond, ok := strings.Cut(x.text, " over "); ok {
+		yFirst, ySecond, _ := strings.Cut(y.text, " over ")
+		var parser words.Parser
+		same := func(a, b string) bool { return likeness(claimOf(&parser, a), claimOf(&parser, b)) == 1 }
+		if same(xFirst, ySecond) && same(xSecond, yFirst) && len(x.against)+len(y.against) == 0 {
+			return true
+		}
+	}
 	for _, group := range rivals() {
 		if x.choosesOtherwise(y, group) {
 			return true

@@ -124,7 +124,7 @@ func (a *auditor) reportOverflow(doc *document, cut, fits int, page, limit strin
 
 func (a *auditor) checkSkillHeader(doc *document) {
 	name := path.Base(doc.dir())
-	if doc.header == "" && len(doc.blocks) > 0 && !strings.Contains(doc.name, ".claude/") {
+	if doc.header == "" && len(doc.blocks) > 0 && a.offeredTo(record.Codex, doc) {
 		a.report(issue{
 			kind: NotLoaded, doc: doc, subject: "front matter",
 			message: "has no front matter, and Codex skips a skill without it",

@@ -16,6 +16,7 @@ const crowdedStem = 300
 type claim struct {
 	text    string
 	stems   []string // sorted; without the words that only say how strongly
+	order   []string // the same, as they come
 	against []string // those that it speaks against
 	exact   []string // code and numbers, in which a small difference is a real one
 	rule    bool
@@ -34,9 +35,9 @@ func claimOf(parser *words.Parser, sentence string) claim {
 		switch {
 		case strings.ContainsFunc(w.Text, unicode.IsDigit):
 			c.exact = append(c.exact, w.Text)
-		case w.Stop || isOneOf(w.Text, "use|using|used|run|running|prefer|important|critical|note|instead|rather|ensure|sure|make|"+ruleWords):
+		case w.Stop || isOneOf(w.Text, "use|using|used|run|running|prefer|important|critical|note|instead|rather|over|ensure|sure|make|"+ruleWords):
 		default:
-			c.stems = append(c.stems, w.Stem)
+			c.stems, c.order = append(c.stems, w.Stem), append(c.order, w.Stem)
 			if w.Against {
 				c.against = append(c.against, w.Stem)
 			}
@@ -89,7 +90,13 @@ func likeness(x, y claim) float64 {
 func (x claim) repeats(y claim) bool {
 	const slack = 8 // a long sentence may differ in one word of so many
 	return len(x.stems)-shared(x.stems, y.stems) <= len(x.stems)/(2*slack) && likeness(x, y) >= 0.65 &&
-		slices.Equal(x.exact, y.exact) && shared(x.against, y.against) == len(x.against) && shared(y.against, x.stems) == len(x.against)
+		slices.Equal(x.exact, y.exact) && shared(x.against, y.against) == len(x.against) && shared(y.against, x.stems) == len(x.against) &&
+		slices.Equal(x.orderAmong(y), y.orderAmong(x))
+}
+
+// orderAmong is the order of the stems that the other has too. "Prefer a over b" is not "prefer b over a".
+func (x claim) orderAmong(y claim) []string {
+	return slices.DeleteFunc(slices.Clone(x.order), func(stem string) bool { return !slices.Contains(y.stems, stem) })
 }
 
 // eachPair visits the claims that share one of their rarest stems, the earlier first.
