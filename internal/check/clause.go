@@ -128,7 +128,7 @@ func (r *clauseReader) negate() {
 func (r *clauseReader) join(word string) {
 	switch {
 	case word == "just" && (len(r.current.Words) > 0 && r.current.Mood != Forbids || r.current.Mood == Remarks):
-	case word == "and":
+	case word == "and" && r.current.Mood != Forbids:
 		r.begin(r.current.Mood)
 	default:
 		r.begin(Asks)

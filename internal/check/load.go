@@ -11,6 +11,7 @@ import (
 
 	"minectl/internal/config"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 	"minectl/internal/textfile"
 )
 
@@ -37,6 +38,20 @@ func GlobalDir(paths config.Paths) string { return filepath.Join(filepath.Dir(pa
 
 // Path is the file of a checkout's check.
 func Path(checkout, name string) string { return filepath.Join(Dir(checkout), name+extension) }
+
+// CheckoutAt is the checkout whose checks apply in a folder. Outside a
+// repository, that is the nearest folder with checks, or else the folder itself.
+func CheckoutAt(dir string) repo.Checkout {
+	if checkout, ok := repo.Find(dir); ok {
+		return checkout
+	}
+	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if _, err := os.Stat(Dir(above)); err == nil {
+			return repo.Checkout{Root: above, Project: above}
+		}
+	}
+	return repo.Checkout{Root: dir, Project: dir}
+}
 
 // Load returns the checks in force in a checkout: its own, then those of the
 // project's main checkout, then the person's global ones. Of two with one name the

@@ -160,10 +160,5 @@ func tokens(text string) []string {
 
 // among reports whether a word is in a list separated by spaces.
 func among(word, list string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if listed == word {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
 }

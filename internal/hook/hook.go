@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,7 +45,7 @@ func responders() []func(context.Context, *exchange) {
 func respond(ctx context.Context, paths config.Paths, e event, now time.Time) ([]byte, error) {
 	// A broken config.toml gives the defaults, and must not switch checks off.
 	cfg, configErr := config.Load(paths)
-	x := &exchange{event: e, paths: paths, config: cfg, now: now, checkout: checkoutOf(e.dir)}
+	x := &exchange{event: e, paths: paths, config: cfg, now: now, checkout: check.CheckoutAt(e.dir)}
 	state, dialect := hookstate.In(paths), dialectOf(e.agent)
 	run := func(session *hookstate.Session) {
 		x.session, session.Project = session, x.checkout.Project
@@ -71,19 +69,6 @@ func respond(ctx context.Context, paths config.Paths, e event, now time.Time) ([
 		problems = errors.Join(problems, state.Expire(now))
 	}
 	return dialect.encode(e, x.answer), problems
-}
-
-// checkoutOf also finds the checks of a project that is no repository from its subfolders.
-func checkoutOf(dir string) repo.Checkout {
-	if checkout, ok := repo.Find(dir); ok {
-		return checkout
-	}
-	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
-		if _, err := os.Stat(check.Dir(above)); err == nil {
-			return repo.Checkout{Root: above, Project: above}
-		}
-	}
-	return repo.Checkout{Root: dir, Project: dir}
 }
 
 // isEcho reports whether another registration, such as the user's beside the repo's, has just passed on this event.

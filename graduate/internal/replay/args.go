@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
@@ -54,16 +54,14 @@ func spellingsFor(option string, commands []string) []string {
 }
 
 // optionsIn yields the options that a clause names, each with the commands that it is about.
-func (s saying) optionsIn(clause check.Clause) func(yield func(string, []string) bool) {
-	var sentence []string
-	for _, c := range s.clauses {
-		sentence = append(sentence, c.Words...)
-	}
-	known := slices.Concat([]string{"--force", "--amend", "--draft", "--no-verify"}, slices.Sorted(maps.Keys(s.flags)))
+func (s saying) optionsIn(clause check.Clause) iter.Seq2[string, []string] {
+	sentence := s.words()
+	known := slices.Concat([]string{"--force", "--amend", "--draft", "--no-verify"}, s.options)
 	return func(yield func(string, []string) bool) {
 		for _, word := range clause.Words {
 			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
-			literal := strings.HasPrefix(option, "--") && len(option) > 3
+			// A short one, as in "rm -rf", is part of the command's name.
+			literal := strings.HasPrefix(option, "-") && len(option) > 4
 			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
 				option = known[i]
 			} else if !literal {

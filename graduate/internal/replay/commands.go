@@ -35,8 +35,11 @@ func (s saying) ran(head string) bool {
 func (s saying) headAt(words []string, i int) string {
 	head := words[i]
 	for _, word := range words[i+1:] {
+		if word[0] == '-' {
+			word = s.spelling(word)
+		}
 		longer := head + " " + word
-		if s.heads[longer] == 0 && !strings.Contains(strings.ToLower(s.text), "`"+longer) && (word[0] != '-' || len(word) < 2) {
+		if s.heads[longer] == 0 && !strings.Contains(s.text, "`"+longer) && (word[0] != '-' || len(word) < 2) {
 			break
 		}
 		head = longer

@@ -72,6 +72,13 @@ func (s saying) in(moods ...check.Mood) []check.Clause {
 	return slices.DeleteFunc(slices.Clone(s.clauses), func(c check.Clause) bool { return !slices.Contains(moods, c.Mood) })
 }
 
+func (s saying) words() (all []string) {
+	for _, clause := range s.clauses {
+		all = append(all, clause.Words...)
+	}
+	return all
+}
+
 // quoted reports whether a word starts a piece of code in the text.
 func (s saying) quoted(word string) bool {
 	text := strings.ToLower(s.text)

@@ -16,10 +16,15 @@ const (
 )
 
 func (s saying) paths() (found []record.Check) {
-	for _, clause := range s.in(check.Forbids) {
-		staging := says(clause.Words[:1], stageVerbs) || (says(clause.Words, stageVerbs) && says(clause.Words, "be"))
-		if !staging && !says(clause.Words, editVerbs) {
+	for _, clause := range s.clauses {
+		keptOut := clause.Mood == check.Asks && containsAny(strings.Join(clause.Words, " "), "out of commit", "out of git")
+		staging := keptOut || says(clause.Words[:1], stageVerbs) || (says(clause.Words, stageVerbs) && says(clause.Words, "be"))
+		if (clause.Mood != check.Forbids && !keptOut) || (!staging && !says(clause.Words, editVerbs)) {
 			continue
+		}
+		// In "plans stay local, never commit them", the files are named earlier.
+		if keptOut || (len(clause.Words) > 1 && among(clause.Words[1], "it them those these")) {
+			clause.Words = s.words()
 		}
 		c := record.Check{AgentOnly: containsAny(strings.ToLower(s.text), "generat", "hand", "manual", "directly", "lock")}
 		files := slices.Clone(s.staged)

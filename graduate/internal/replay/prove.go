@@ -57,7 +57,19 @@ func spoken(p record.Pattern) (refs []record.Ref) {
 }
 
 func derivable(p record.Pattern) bool {
-	return p.Check == nil && p.Form == "" && (p.Kind == record.PatternRule || p.Kind == record.PatternFact)
+	if p.Check != nil || p.Form != "" || (p.Kind != record.PatternRule && p.Kind != record.PatternFact) {
+		return false
+	}
+	// Most rules are about judgement. Telling so from their words spares a pass over the history.
+	return constrains(p.Title) || slices.ContainsFunc(p.Evidence, func(e record.Evidence) bool {
+		return e.Role == record.RoleHuman && constrains(e.Quote)
+	})
+}
+
+func constrains(text string) bool {
+	return containsAny(text, "`", " -", " out of ") || slices.ContainsFunc(check.Clauses(text), func(c check.Clause) bool {
+		return c.Mood == check.Forbids || c.Mood == check.Misses || says(c.Words, "before after draft "+strings.Join(rivals(), " "))
+	})
 }
 
 func candidatesFor(p record.Pattern, s *survey) []candidate {
@@ -90,9 +102,9 @@ func choose(p record.Pattern, rivals []candidate, results []record.Replay) int {
 		if !proven && !c.given && !c.stated {
 			continue
 		}
-		rank := []int{0, 0, -i}
+		rank := []int{0, 2*r.Objected - r.Tolerated, -i}
 		if proven {
-			rank = []int{1, 2*r.Objected - r.Tolerated, -i}
+			rank[0] = 1
 		}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = i, rank

@@ -19,9 +19,10 @@ const (
 
 // survey is what derivation needs to know of a project.
 type survey struct {
-	heads  map[string]int            // how often commands started with these words
-	flags  map[string]map[string]int // for each long option, the commands that took it
-	before map[record.Ref]*suspects  // for each turn that states a pattern
+	heads   map[string]int            // how often commands started with these words
+	flags   map[string]map[string]int // for each long option, the commands that took it
+	options []string                  // the keys of flags, in order
+	before  map[record.Ref]*suspects  // for each turn that states a pattern
 }
 
 // suspects are the calls that a turn may have objected to.
@@ -43,10 +44,12 @@ func takeSurvey(patterns []record.Pattern, history History) (*survey, error) {
 			}
 		}
 	}
-	return s, history(func(t record.Transcript) error {
+	err := history(func(t record.Transcript) error {
 		s.add(t)
 		return nil
 	})
+	s.options = slices.Sorted(maps.Keys(s.flags))
+	return s, err
 }
 
 func (s *survey) add(t record.Transcript) {
