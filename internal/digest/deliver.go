@@ -72,7 +72,8 @@ func notifiers(system, title, body string) [][]string {
 		{"notify-send", "--app-name=minectl", "--", title, strings.ReplaceAll(body, `\`, `\\`)},
 		{
 			"gdbus", "call", "--session", "--dest=org.freedesktop.Notifications", "--object-path=/org/freedesktop/Notifications",
-			"--method=org.freedesktop.Notifications.Notify", "--", "minectl", "0", "''", strconv.Quote(title), strconv.Quote(body), "[]", "{}", "-1",
+			"--method=org.freedesktop.Notifications.Notify", "--",
+			"minectl", "uint32 0", "''", strconv.Quote(title), strconv.Quote(body), "@as []", "@a{sv} {}", "int32 -1",
 		},
 	}
 }
