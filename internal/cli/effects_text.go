@@ -100,11 +100,11 @@ func effectLines(effect record.Effect) (lines [][2]string) {
 		lines = append(lines, [2]string{label, fmt.Sprintf(format, args...)})
 	}
 	if s := effect.Repeats; s != nil && s.Before.Count+s.After.Count > 0 {
-		add("said", "before in %s, since in %s", rateOf(s.Before, "session"), rateOf(s.After, "session"))
+		add("said", "%s", shiftOf(*s, "session"))
 	}
 	if s, c := effect.Violations, effect.Compliance; s != nil {
 		add("check", "%s", plain.Line(check.Describe(*effect.Check)))
-		add("broken", "before at %s, since at %s", rateOf(s.Before, "chance"), rateOf(s.After, "chance"))
+		add("broken", "%s", shiftOf(*s, "chance"))
 		if effect.AskedFor+effect.Stopped > 0 {
 			add("", "not counted: %d that you asked for, %d that a hook stopped", effect.AskedFor, effect.Stopped)
 		}
@@ -122,6 +122,13 @@ func effectLines(effect record.Effect) (lines [][2]string) {
 		}
 	}
 	return lines
+}
+
+func shiftOf(s record.Shift, noun string) string {
+	if s.Before.Of == 0 {
+		return rateOf(s.After, noun) + " since; no history before"
+	}
+	return rateOf(s.Before, noun) + " before, " + rateOf(s.After, noun) + " since"
 }
 
 func rateOf(r record.Rate, noun string) string {

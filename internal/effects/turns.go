@@ -11,29 +11,41 @@ import (
 // findTurns gives each thing the project's turns that ask for it, and those that ask for the opposite.
 func findTurns(written []record.Written, turns []record.Event) {
 	slices.SortStableFunc(turns, func(a, b record.Event) int { return a.Time.Compare(b.Time) })
-	here := make(map[record.Ref]bool, len(turns))
-	for _, turn := range turns {
-		here[turn.Ref] = true
+	here := make(map[record.Ref]*record.Event, len(turns))
+	for i, turn := range turns {
+		here[turn.Ref] = &turns[i]
 	}
 	var claims []string
 	var owners []*record.Written
 	for i := range written {
 		w := &written[i]
 		// A proposal accepted for every project also cites turns of the others.
-		w.Said = slices.DeleteFunc(w.Said, func(e record.Evidence) bool { return !here[e.Ref] })
+		w.Said = slices.DeleteFunc(w.Said, func(e record.Evidence) bool { return here[e.Ref] == nil })
 		for _, claim := range claimsOf(*w) {
 			claims, owners = append(claims, claim), append(owners, w)
 		}
 	}
 	support, opposed := patterns.Stances(claims, turns)
 	for i, w := range owners {
-		w.Said, w.Opposed = append(w.Said, support[i]...), append(w.Opposed, opposed[i]...)
+		irrelevant := func(e record.Evidence) bool {
+			return !w.Reaches(here[e.Ref].Agent) || w.Proposal == "" && !restates(claims[i], e.Quote, here[e.Ref].Correction)
+		}
+		w.Said = append(w.Said, slices.DeleteFunc(support[i], irrelevant)...)
+		w.Opposed = append(w.Opposed, slices.DeleteFunc(opposed[i], irrelevant)...)
 	}
 	for i := range written {
 		w := &written[i]
 		cited := map[record.Ref]bool{}
 		w.Said, w.Opposed = once(w.Said, cited), once(w.Opposed, cited)
 	}
+}
+
+// restates reports whether a quote says one of the repo's own rules again. Those were not made from the
+// person's words, and many are on the subject of everyday requests, so the same subject is not enough.
+func restates(rule, quote string, correction bool) bool {
+	const closely, loosely = 0.6, 0.3
+	likeness := words.Similarity(rule, quote)
+	return likeness >= closely || correction && likeness >= loosely
 }
 
 // claimsOf returns the wordings in which a person might ask for the thing: all of it, or its opening

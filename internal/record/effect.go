@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // ArtifactTool stands for a memory-search tool, anyone's, whose use is measured. No proposal makes one.
 const ArtifactTool Artifact = "tool"
@@ -14,16 +17,23 @@ type Written struct {
 	Scope    Scope
 	Path     string // relative to the checkout, or absolute outside it
 	Line     int    // from 1; 0 for a whole file
-	Text     string // as it stands in the file
+	Text     string // as it stands in the file; empty for a rule that is implied there
 	// Since is when it was accepted or committed.
 	Since time.Time
 	// Revised is when a change that followed from its effect was last accepted. Earlier trouble is settled.
 	Revised time.Time
+	// Readers are the agents that load it, whose sessions alone can judge it. None means all.
+	Readers []Agent
 	Check   *Check
 	Steps   []string // a skill's commands
 
 	// Said and Opposed are the turns that ask for the same thing, and for its opposite, oldest first.
 	Said, Opposed []Evidence
+}
+
+// Reaches reports whether the agent loads it.
+func (w Written) Reaches(agent Agent) bool {
+	return len(w.Readers) == 0 || slices.Contains(w.Readers, agent)
 }
 
 // Standing is what the measurements say of something written down.

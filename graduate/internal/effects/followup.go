@@ -26,13 +26,24 @@ const (
 func FollowUps(effects []record.Effect) []record.Pattern {
 	var found []record.Pattern
 	for _, e := range effects {
-		if p, ok := followUp(e, effects); ok {
+		if p, ok := followUp(e, effects); ok && !slices.ContainsFunc(found, func(other record.Pattern) bool { return repeats(p, other) }) {
 			p.Origin, p.Key = record.OriginEffects, p.Key+" "+e.Key
 			p.Scope = e.Scope
 			found = append(found, p)
 		}
 	}
 	return found
+}
+
+// repeats reports whether two follow-ups come of one rule that is written twice.
+func repeats(p, other record.Pattern) bool {
+	if p.Kind != record.PatternRule || other.Kind != record.PatternRule {
+		return false
+	}
+	if p.Check != nil {
+		return other.Check != nil && check.Describe(*p.Check) == check.Describe(*other.Check)
+	}
+	return len(queue.Union(other.Evidence, p.Evidence)) <= len(other.Evidence)+len(p.Evidence)/2
 }
 
 // FollowedUp returns the key of the thing that a follow-up concerns, or "" for any other pattern.

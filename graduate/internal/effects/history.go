@@ -82,7 +82,7 @@ type history struct {
 const recentSittings = 30
 
 func newHistory(turns moments) history {
-	h := history{turns: slices.Clone(turns)}
+	h := history{turns: turns}
 	slices.SortStableFunc(h.turns, func(a, b moment) int { return a.time.Compare(b.time) })
 	for start, week := range h.turns.byWeek() {
 		h.active = append(h.active, record.Week{Start: start, Sessions: week.sittings()})
@@ -99,7 +99,7 @@ func newHistory(turns moments) history {
 }
 
 func (h history) weeks(g *gauge) []record.Week {
-	said, uses := momentsOf(g.Said).byWeek(), moments(g.uses).byWeek()
+	said, uses := momentsOf(g.Said).byWeek(), g.uses.byWeek()
 	weeks := slices.Clone(h.active)
 	for i := range weeks {
 		w := &weeks[i]
@@ -120,6 +120,9 @@ func rate(t tally) record.Rate {
 	centre := p + z*z/(2*n)
 	spread := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
 	r.Low, r.High = max((centre-spread)/(1+z*z/n), 0), min((centre+spread)/(1+z*z/n), 1)
+	if r.Count == 0 {
+		r.Low = 0 // exactly, whatever the rounding
+	}
 	return r
 }
 

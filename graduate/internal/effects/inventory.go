@@ -49,13 +49,13 @@ func (v *inventory) readCheckout() {
 	root, project, home := v.site.Checkout.Root, v.site.Checkout.Project, v.site.Paths.Home
 	for _, agent := range v.site.Agents {
 		for _, file := range agents.Instructions(agent, root, home) {
-			v.readRules(file.Path, file.Scope)
+			v.readRules(file.Path, file.Scope, agent)
 		}
+		v.readRules(filepath.Join(project, agents.PersonalFile), record.ScopePersonal, agent)
 		for _, dir := range agents.SkillDirs(agent) {
 			v.readSkills(filepath.Join(root, dir))
 		}
 	}
-	v.readRules(filepath.Join(project, agents.PersonalFile), record.ScopePersonal)
 	for _, file := range check.Load(v.site.Paths, root, project) {
 		if file.Err == nil && file.Trusted {
 			text, _, _ := textfile.Read(file.Path, agents.MaxInstructionBytes) // it has just been read
@@ -78,15 +78,26 @@ func (v *inventory) open(path string) (*markdown.Doc, string) {
 	return written.Read(path), path
 }
 
-func (v *inventory) readRules(path string, scope record.Scope) {
-	doc, path := v.open(path)
-	for _, entry := range doc.Entries {
+func (v *inventory) readRules(path string, scope record.Scope, reader record.Agent) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return
+	}
+	doc := written.Read(path)
+	for i, entry := range slices.Concat(doc.Entries, checklist(doc)) {
 		marker := cmp.Or(entry.Marker, doc.Marker)
 		// The person's own global rules concern all their projects, and one project cannot judge them.
 		if v.proposal(marker) == nil && (scope == record.ScopeGlobal || !isRule(entry.Text)) {
 			continue
 		}
-		w := record.Written{Title: entry.Text, Artifact: record.ArtifactInstruction, Scope: scope, Path: path, Line: entry.Start + 1, Text: entry.Text}
+		w := record.Written{Title: entry.Text, Artifact: record.ArtifactInstruction, Scope: scope, Path: path, Line: entry.Start + 1}
+		if i < len(doc.Entries) {
+			w.Text = entry.Text
+		}
+		if at := slices.IndexFunc(v.found, func(known record.Written) bool { return known.Key == keyOf(w) }); at >= 0 {
+			v.found[at].Readers = append(v.found[at].Readers, reader)
+		}
+		w.Readers = []record.Agent{reader}
 		v.add(w, marker, func(path string) (latest time.Time) {
 			dates := v.site.Git.LineDates(path)
 			if entry.End > len(dates) || slices.ContainsFunc(dates[entry.Start:entry.End], time.Time.IsZero) {
@@ -152,6 +163,7 @@ func (v *inventory) add(w record.Written, marker string, committed func(path str
 	v.seen[w.Key] = true
 	if p != nil {
 		w.Proposal, w.Title, w.Scope, w.Since = p.ID, p.Title, p.Scope, p.Decided
+		w.Readers = nil // one accept reaches every agent of the project
 		w.Check = cmp.Or(w.Check, p.Pattern.Check, pitfallCheck(*p))
 		w.Said = slices.DeleteFunc(slices.Clone(p.Pattern.Evidence), func(e record.Evidence) bool { return e.Role != record.RoleHuman })
 	} else if w.Scope, w.Since = cmp.Or(w.Scope, record.ScopeProject), committed(file); w.Since.IsZero() {
@@ -166,7 +178,7 @@ func (v *inventory) add(w record.Written, marker string, committed func(path str
 // keyOf names a rule by its words, so that its copies in several agents' files are one, and anything else by its file.
 func keyOf(w record.Written) string {
 	if w.Artifact == record.ArtifactInstruction {
-		sum := sha256.Sum256([]byte(w.Text))
+		sum := sha256.Sum256([]byte(w.Title))
 		return fmt.Sprintf("rule:%x", sum[:6])
 	}
 	return string(w.Artifact) + ":" + filepath.Base(w.Path)

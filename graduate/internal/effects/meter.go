@@ -4,6 +4,7 @@ package effects
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -19,7 +20,7 @@ type Meter struct {
 	checked []*gauge          // in the matcher's order
 	matcher *check.Matcher
 	asked   func(check, session string) bool
-	active  []moment // each turn that a person typed
+	active  map[record.Agent]moments // each turn that a person typed
 }
 
 // moment is when something happened, and in which sitting: a session with its subagents.
@@ -39,11 +40,11 @@ type gauge struct {
 	askedFor      int
 	stopped       int
 	breaches      []record.Evidence
-	breached      []moment
+	breached      moments
 	overrides     []record.Evidence
-	overridden    []moment
+	overridden    moments
 
-	uses    []moment
+	uses    moments
 	steps   []step
 	skipped []tally
 }
@@ -60,7 +61,7 @@ func (t *tally) add(counts bool) {
 // NewMeter prepares to measure. asked reports whether a check put its question
 // to the person in a session, so that a call which then ran was waved through.
 func NewMeter(written []record.Written, asked func(check, session string) bool) *Meter {
-	m := &Meter{tools: map[string]*gauge{}, asked: asked}
+	m := &Meter{tools: map[string]*gauge{}, asked: asked, active: map[record.Agent]moments{}}
 	var checks []record.Check
 	for _, w := range written {
 		g := &gauge{Written: w, supports: refs(w.Said), opposes: refs(w.Opposed), byWeek: map[time.Time]tally{}, steps: stepsOf(w.Steps)}
@@ -88,7 +89,7 @@ func (m *Meter) Add(t record.Transcript) {
 			outcomes[e.Result.CallID] = e.Result.Outcome
 		}
 		if e.Kind.IsTurn() || e.Kind == record.KindCommand {
-			m.active = append(m.active, moment{sitting, e.Time})
+			m.active[t.Session.Agent] = append(m.active[t.Session.Agent], moment{sitting, e.Time})
 		}
 	}
 	var progress check.Progress
@@ -120,15 +121,19 @@ func exchanges(events []record.Event) [][]record.Event {
 
 // Effects returns the measurements, those that call for a change first.
 func (m *Meter) Effects() []record.Effect {
-	history := newHistory(m.active)
+	histories := map[string]history{}
 	gauges := slices.Clone(m.gauges)
 	for _, name := range slices.Sorted(maps.Keys(m.tools)) {
 		gauges = append(gauges, m.tools[name])
 	}
 	effects := make([]record.Effect, len(gauges))
 	for i, g := range gauges {
-		effects[i] = g.effect(history)
-		effects[i].Standing, effects[i].Why = g.standing(effects[i], history)
+		readers := fmt.Sprint(g.Readers)
+		if _, known := histories[readers]; !known {
+			histories[readers] = m.historyFor(g)
+		}
+		effects[i] = g.effect(histories[readers])
+		effects[i].Standing, effects[i].Why = g.standing(effects[i], histories[readers])
 	}
 	order := []record.Standing{
 		record.StandingReversed, record.StandingOverridden, record.StandingBroken, record.StandingUnused, record.StandingWorking,
@@ -138,6 +143,16 @@ func (m *Meter) Effects() []record.Effect {
 		return slices.Index(order, a.Standing) - slices.Index(order, b.Standing)
 	})
 	return effects
+}
+
+func (m *Meter) historyFor(g *gauge) history {
+	var turns moments
+	for _, agent := range slices.Sorted(maps.Keys(m.active)) {
+		if g.Reaches(agent) {
+			turns = append(turns, m.active[agent]...)
+		}
+	}
+	return newHistory(turns)
 }
 
 func (g *gauge) effect(h history) record.Effect {
@@ -155,13 +170,13 @@ func (g *gauge) effect(h history) record.Effect {
 		e.Compliance = &record.Compliance{
 			Supported: rate(g.byStance[supported]), Silent: rate(g.byStance[silent]), Against: rate(g.byStance[against]),
 		}
-		e.AskedFor, e.Stopped, e.Overridden = g.askedFor, g.stopped, moments(g.overridden).sittings()
+		e.AskedFor, e.Stopped, e.Overridden = g.askedFor, g.stopped, g.overridden.sittings()
 		e.Breaches, e.Overrides = g.breaches, g.overrides
 	}
 	if g.isOnDemand() {
 		// A sitting can use something after the last thing that the person typed in it.
-		demand := rate(tally{moments(g.uses).sittings(), slices.Concat(after, g.uses).sittings()})
-		e.Demand, e.Uses, e.LastUsed = &demand, len(g.uses), moments(g.uses).last()
+		demand := rate(tally{g.uses.sittings(), slices.Concat(after, g.uses).sittings()})
+		e.Demand, e.Uses, e.LastUsed = &demand, len(g.uses), g.uses.last()
 	}
 	for i, s := range g.steps {
 		e.Skipped = append(e.Skipped, record.SkippedStep{Command: s.text, Skipped: rate(g.skipped[i])})

@@ -3,30 +3,61 @@ package effects
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"minectl/graduate/internal/markdown"
 	"minectl/internal/check"
 	"minectl/internal/record"
 )
 
-// isRule tells an entry that directs the agent from one that describes the project.
+// isRule tells an entry that directs the agent from one that describes the project, or leads into a list.
 func isRule(text string) bool {
 	const (
 		minWords, maxLength = 3, 500
-		ruleWords           = " never always must don't dont avoid prefer instead should shouldn't "
-		imperatives         = " use run do keep write add make put create update check follow ask commit push open read test call name " +
+		// These make a rule at the start of any clause, and the imperatives at the start of the entry.
+		openers     = " never always don't do avoid prefer important "
+		imperatives = " use run keep write add make put create update check follow ask commit push open read call " +
 			"include ensure remove delete place import format document verify start stop no only "
 	)
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' })
-	if len(words) < minWords || len(text) > maxLength || strings.HasPrefix(text, "|") || strings.HasPrefix(text, "@") {
+	plain := strings.ToLower(strings.NewReplacer("*", "", "_", "", "’", "'").Replace(text))
+	words := strings.Fields(plain)
+	if len(words) < minWords || len(text) > maxLength || strings.ContainsAny(plain[:1], "|@") || strings.HasSuffix(plain, ":") {
 		return false
 	}
-	if words[0] == "important" {
+	if slices.Contains(words, "must") || slices.Contains(words, "should") {
 		return true
 	}
-	return strings.Contains(imperatives, " "+words[0]+" ") && !strings.HasPrefix(text, "`") || strings.Contains(strings.ToLower(text), "do not") ||
-		slices.ContainsFunc(words, func(word string) bool { return strings.Contains(ruleWords, " "+word+" ") })
+	for _, clause := range strings.FieldsFunc(plain, func(r rune) bool { return strings.ContainsRune(".:;,—", r) }) {
+		// "Always added" describes, where "always add" directs.
+		if w := strings.Fields(clause); len(w) > 0 && strings.Contains(openers, " "+w[0]+" ") && (len(w) == 1 || !isParticiple(w[1])) {
+			return true
+		}
+	}
+	return strings.Contains(imperatives, " "+words[0]+" ") && !strings.HasSuffix(words[1], ":")
+}
+
+func isParticiple(word string) bool {
+	return strings.HasSuffix(word, "ed") && !slices.Contains([]string{"embed", "need", "seed", "exceed", "proceed"}, word)
+}
+
+// checklist words as rules the commands in a code block under a heading such as "Before every commit".
+func checklist(doc *markdown.Doc) []markdown.Entry {
+	var rules []markdown.Entry
+	for _, section := range doc.Sections {
+		when, _, _ := strings.Cut(strings.ToLower(section.Title), "(")
+		if when = strings.Trim(when, " *:"); !strings.HasPrefix(when, "before ") {
+			continue
+		}
+		fenced := false
+		for at := section.Start; at < section.End; at++ {
+			line, _, _ := strings.Cut(doc.Lines[at], " #")
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
+				fenced = !fenced
+			} else if fenced && isCommand(line) {
+				rules = append(rules, markdown.Entry{Text: "Run `" + line + "` " + when + ".", Start: at, End: at + 1})
+			}
+		}
+	}
+	return rules
 }
 
 // pitfallCheck catches a command that walks into an accepted pitfall. There is

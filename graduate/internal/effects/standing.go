@@ -40,6 +40,8 @@ func (g *gauge) standing(e record.Effect, h history) (record.Standing, string) {
 		return record.StandingWorking, counts(e)
 	case len(g.Said) == 0 && g.before.count+g.after.count == 0:
 		return record.StandingQuiet, "It has not been said or broken."
+	case len(h.turns.since(g.Since)) == len(h.turns):
+		return record.StandingUnclear, "There is no history from before it was written to compare with."
 	default:
 		return record.StandingUnclear, counts(e) + " Chance could explain that."
 	}
@@ -54,7 +56,7 @@ func (g *gauge) trouble(e record.Effect, h history) (record.Standing, string) {
 	if !g.isRule() {
 		return "", ""
 	}
-	overridden, breached := moments(g.overridden).since(from).sittings(), moments(g.breached).since(from).sittings()
+	overridden, breached := g.overridden.since(from).sittings(), g.breached.since(from).sittings()
 	said := momentsOf(g.Said).since(from).sittings()
 	switch {
 	case overridden >= overrideSessions && e.AskedFor > e.Stopped:

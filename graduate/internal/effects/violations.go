@@ -76,6 +76,9 @@ func (m *Meter) count(x exchange, found []opportunity) {
 	}
 	for _, o := range found {
 		g := m.checked[o.Index]
+		if !g.Reaches(x.session.Agent) {
+			continue
+		}
 		approved := o.Hit && g.Check.Action == record.CheckAsk && o.outcome == record.OutcomeOK && m.asked(g.Check.Name, x.sitting)
 		o.askedFor = o.askedFor || approved && g.Artifact == record.ArtifactHook
 		g.count(o, x.sitting, g.stanceOf(o.turns, pushed[o.Index]))
