@@ -20,14 +20,7 @@ func TestRealClients(t *testing.T) {
 		t.Run(string(agent), func(t *testing.T) {
 			home, project := scratch(t), scratch(t)
 			write(t, project+"/.git/HEAD", "ref: refs/heads/main\n")
-			client := mockmodel.NewClient(t, agent, mockmodel.NewServer(t), mockmodel.Setting{Home: home, Trusted: []string{project}})
-			terminal := client.Open(project)
-			terminal.Say("add the price", mockmodel.Reply{Shell: "ls missing"}, mockmodel.Reply{File: project + "/price.txt", Content: "999\n"})
-			terminal.Say("no, in cents")
-			terminal.Close()
-			if agent != record.Gemini { // it leaves no sign of a headless run
-				client.Run(project, "from a script")
-			}
+			typed := converse(t, agent, home, project)
 
 			a := newArchive(t)
 			for _, root := range agents.TranscriptRoots(home) {
@@ -35,7 +28,7 @@ func TestRealClients(t *testing.T) {
 					a.sync(root.Path)
 				}
 			}
-			a.wantTurns("add the price", "no, in cents")
+			a.wantTurns(typed...)
 			equal(t, "project", project, a.events[0].Project)
 			equal(t, "damage", []record.Damage{}, a.damage)
 			for what, is := range map[string]func(record.Event) bool{
@@ -56,6 +49,29 @@ func TestRealClients(t *testing.T) {
 			}
 		})
 	}
+}
+
+// converse has the client run a failing command and write a file, and returns the turns that should be found.
+func converse(t *testing.T, agent record.Agent, home, project string) []string {
+	t.Helper()
+	server := mockmodel.NewServer(t)
+	client := mockmodel.NewClient(t, agent, server, mockmodel.Setting{Home: home, Trusted: []string{project}})
+	replies := []mockmodel.Reply{{Shell: "ls missing"}, {File: project + "/price.txt", Content: "999\n"}}
+	var typed []string
+	if agent == record.ClaudeCode || agent == record.Codex { // the two that can be typed into
+		typed = []string{"add the price", "no, in cents"}
+		terminal := client.Open(project)
+		terminal.Say(typed[0], replies...)
+		terminal.Say(typed[1])
+		terminal.Close()
+		replies = nil
+	}
+	server.Script(replies...)
+	client.Run(project, "from a script")
+	if agent == record.Gemini {
+		return []string{"from a script"} // without a prompt log, nothing marks the run
+	}
+	return typed
 }
 
 func BenchmarkReadCorpus(b *testing.B) {

@@ -55,12 +55,12 @@ func TestCodexCopiesCountOnce(t *testing.T) {
 }
 
 func TestScriptedRunsHaveNoTurns(t *testing.T) {
-	copilot := strings.SplitAfterN(string(load(t, "copilot.jsonl")), "\n", 2)
+	copilot := strings.SplitAfterN(string(load(t, "copilot.jsonl")), "\n", 3)
 	for name, text := range map[string]string{
 		"claude -p":      strings.Replace(user("do it"), "{", `{"entrypoint":"sdk-cli","promptSource":"sdk",`, 1),
 		"codex exec":     rolloutHeader("a", `,"source":"exec"`) + rolloutTurn("t", "do it"),
 		"codex guardian": rolloutHeader("a", `,"source":{"subagent":{"other":"guardian"}}`) + rolloutTurn("t", "do it"),
-		"copilot -p":     copilot[0] + `{"type":"system.message","data":{"content":"` + strings.Repeat("Work alone. ", 500) + "\"}}\n" + copilot[1],
+		"copilot -p":     copilot[0] + copilot[1] + `{"type":"system.message","data":{"content":"` + strings.Repeat("Work alone. ", 500) + "\"}}\n" + copilot[2],
 		"opencode run": strings.Replace(string(load(t, "opencode.json")), `"directory"`,
 			`"permission": [{"permission": "question", "action": "deny"}], "directory"`, 1),
 	} {
@@ -68,6 +68,22 @@ func TestScriptedRunsHaveNoTurns(t *testing.T) {
 		if len(a.turns()) > 0 || len(a.events) == 0 || !a.sessions[a.events[0].Session].Scripted {
 			t.Errorf("%s: turns %q in sessions %+v", name, a.turns(), a.sessions)
 		}
+	}
+}
+
+func TestGeminiPromptLogTellsHeadlessRuns(t *testing.T) {
+	for log, turns := range map[string]int{`[{"sessionId":"g-1"}]`: 3, `[{"sessionId":"other","message":"hello"}]`: 0, `[{"half`: 3} {
+		dir := scratch(t)
+		write(t, dir+"/logs.json", log)
+		write(t, dir+"/chats/session.jsonl", load(t, "gemini.jsonl"))
+		equal(t, "turns with the log "+log, turns, len(newArchive(t).sync(dir).turns()))
+	}
+}
+
+func TestOurOwnHookTextIsNoTurn(t *testing.T) {
+	text := strings.Replace(string(load(t, "gemini.jsonl")), "no, use pnpm here", "[minectl] Run the tests first.", 1)
+	if turns := newArchive(t).sync(transcript(t, text)).turns(); len(turns) != 2 {
+		t.Errorf("turns = %q, want the first prompt and the answer", turns)
 	}
 }
 

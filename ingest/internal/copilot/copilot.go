@@ -15,8 +15,11 @@ import (
 
 // Decoder reads events.jsonl.
 type Decoder struct {
-	Session  string        `json:"session,omitempty"`
-	Scripted bool          `json:"scripted,omitempty"`
+	Session  string `json:"session,omitempty"`
+	Scripted bool   `json:"scripted,omitempty"`
+	// Newer versions write the system prompt, which tells a headless run, after the first prompt. Opening waits for it.
+	Opening  emit.Location `json:"opening,omitzero"`
+	Briefed  bool          `json:"briefed,omitempty"`
 	Refused  []refusal     `json:"refused,omitempty"`
 	Question emit.Location `json:"question,omitzero"` // the latest call of the question tool
 }
@@ -39,14 +42,20 @@ func (*Decoder) Claims(rec gjson.Result) bool {
 func (d *Decoder) Decode(out *emit.Sink, rec gjson.Result) {
 	kind, data := rec.Get("type").Str, rec.Get("data")
 	d.enter(out, kind, data, cmp.Or(rec.Get("agentId").Str, data.Get("parentToolCallId").Str))
-	out.At(rec.Get("timestamp"))
-	// Time is part of the key for the sake of short ids. A fork's copy keeps both.
-	key := emit.Key{ID: out.Time.String() + cmp.Or(rec.Get("id").Str, rec.Raw)}
-	switch kind {
-	case "system.message":
+	if kind == "system.message" {
 		d.instructions(out, data.Get("content").Str)
+	}
+	if emit.HasPrefix(kind, "system.", "user.", "assistant.", "tool.", "abort", "session.shutdown", "session.error") {
+		d.releaseOpening(out)
+	}
+	key := dated(out, rec)
+	switch kind {
 	case "user.message":
-		prompt(out, key, data)
+		if !d.Briefed && data.Get("messageId").Exists() {
+			d.Opening, d.Briefed = out.Record, true
+		} else {
+			prompt(out, key, data)
+		}
 	case "assistant.message":
 		out.Say(key, record.KindReply, data.Get("content").Str)
 	case "tool.execution_start":
@@ -74,6 +83,22 @@ func (d *Decoder) Decode(out *emit.Sink, rec gjson.Result) {
 	}
 }
 
+// dated sets the time, and puts it in the key for the sake of short ids. A fork's copy keeps both.
+func dated(out *emit.Sink, rec gjson.Result) emit.Key {
+	out.At(rec.Get("timestamp"))
+	return emit.Key{ID: out.Time.String() + cmp.Or(rec.Get("id").Str, rec.Raw)}
+}
+
+func (d *Decoder) releaseOpening(out *emit.Sink) {
+	if d.Opening.Length == 0 {
+		return
+	}
+	rec, at := out.Reread(d.Opening), out.Record
+	out.Record, d.Opening = d.Opening, emit.Location{}
+	prompt(out, dated(out, rec), rec.Get("data"))
+	out.Record = at
+}
+
 // enter switches to the main session, or to the subagent that shares its file.
 func (d *Decoder) enter(out *emit.Sink, kind string, data gjson.Result, subagent string) {
 	if d.Session == "" {
@@ -95,11 +120,12 @@ func (d *Decoder) enter(out *emit.Sink, kind string, data gjson.Result, subagent
 	out.Enter(session)
 }
 
-// instructions tells a headless run, which no field marks, by its system prompt: with nobody to ask, the question tool is left out.
+// instructions tells a headless run, which no field marks, by its system prompt. That says so, or leaves out the question tool.
 func (d *Decoder) instructions(out *emit.Sink, text string) {
 	const shortestWhole = 4000 // other system messages are short notes
 	if out.Current().Parent == "" && len(text) >= shortestWhole {
 		d.Scripted = !strings.Contains(text, "ask_user") || strings.Contains(text, "You are running in non-interactive mode")
+		d.Briefed = true
 		out.SetScripted(d.Scripted)
 	}
 }

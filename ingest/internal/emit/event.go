@@ -18,8 +18,7 @@ func (s *Sink) Say(key Key, kind record.Kind, text string) {
 	if text = strings.TrimSpace(text); text == "" {
 		return
 	}
-	// The request that "refine --export" writes quotes old turns. Pasting it into an agent does not say them again.
-	if kind.IsTurn() && strings.Contains(text, "[minectl refine request]") {
+	if kind.IsTurn() && isOurs(text) {
 		kind = record.KindInjected
 	}
 	size := turnLimit
@@ -94,6 +93,12 @@ func (s *Sink) add(key Key, event record.Event, text string, size limit) {
 	event.Text = clean(text, size)
 	s.Batch.Events = append(s.Batch.Events, event)
 	s.Batch.Position.Events++
+}
+
+// isOurs spots minectl's own text: a hook's reason, which some clients send back
+// as a prompt, and the old turns that "refine --export" quotes for pasting into an agent.
+func isOurs(text string) bool {
+	return strings.HasPrefix(text, "[minectl] ") || strings.Contains(text, "[minectl refine request]")
 }
 
 // slashKind is empty unless text is a slash command. A path is not one.

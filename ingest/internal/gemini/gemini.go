@@ -19,6 +19,8 @@ type Decoder struct {
 	// The client writes the latest message again whenever it grows. Done lists the parts of it that have been read.
 	Message string   `json:"message,omitempty"`
 	Done    []string `json:"done,omitempty"`
+	// Typing is set once a prompt has shown that a person is there.
+	Typing bool `json:"typing,omitempty"`
 }
 
 // Agent implements [emit.Decoder].
@@ -78,7 +80,7 @@ func (d *Decoder) message(out *emit.Sink, message gjson.Result) {
 	switch kind := message.Get("type").Str; kind {
 	case "user":
 		if text := typed(message); text != "" && d.fresh("") {
-			prompt(out, key, text)
+			d.prompt(out, key, text)
 		}
 	case "gemini":
 		if text := spoken(message.Get("content")); text != "" && d.fresh("") {
@@ -116,7 +118,7 @@ func typed(message gjson.Result) string {
 	return emit.Unwrap(text, "session_context", "hook_context")
 }
 
-func prompt(out *emit.Sink, key emit.Key, text string) {
+func (d *Decoder) prompt(out *emit.Sink, key emit.Key, text string) {
 	switch {
 	case strings.HasPrefix(text, "I ran the following shell command:"):
 		_, command, _ := strings.Cut(text, "```sh\n")
@@ -125,6 +127,10 @@ func prompt(out *emit.Sink, key emit.Key, text string) {
 	case text == "Please continue.", emit.HasPrefix(text, "System: ", "<state_snapshot>", "This is the Gemini CLI."):
 		out.Say(key, record.KindInjected, text)
 	default:
+		if !d.Typing && out.Current().Parent == "" {
+			d.Typing = wasTyped(out, text)
+			out.SetScripted(!d.Typing)
+		}
 		out.Words(key, record.KindPrompt, text)
 	}
 }

@@ -3,22 +3,46 @@ package gemini
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"minectl/ingest/internal/emit"
 	"minectl/internal/textfile"
 )
 
-// projectDir finds the working directory, which a chat records only as a hash. It is empty when unknown.
-func projectDir(out *emit.Sink, hash string) string {
-	const longestPath = 4096
+// projectFolder is the client's own folder for the project, which holds "chats".
+func projectFolder(out *emit.Sink) string {
 	chats := filepath.Dir(out.Path())
 	if filepath.Base(chats) != "chats" {
 		chats = filepath.Dir(chats) // a subagent's
 	}
-	if root, _, err := textfile.Read(filepath.Join(filepath.Dir(chats), ".project_root"), longestPath); err == nil {
+	return filepath.Dir(chats)
+}
+
+// wasTyped consults the log of prompts, to which only the terminal adds. A chat
+// does not say whether it was headless, so without a log it counts as typed.
+func wasTyped(out *emit.Sink, prompt string) bool {
+	const largestLog = 16 << 20
+	log, _, err := textfile.Read(filepath.Join(projectFolder(out), "logs.json"), largestLog)
+	if err != nil || !json.Valid([]byte(log)) {
+		return true
+	}
+	found := false
+	gjson.Parse(log).ForEach(func(_, entry gjson.Result) bool {
+		found = entry.Get("sessionId").Str == out.Current().ID || strings.TrimSpace(entry.Get("message").Str) == prompt
+		return !found
+	})
+	return found
+}
+
+// projectDir finds the working directory, which a chat records only as a hash. It is empty when unknown.
+func projectDir(out *emit.Sink, hash string) string {
+	const longestPath = 4096
+	if root, _, err := textfile.Read(filepath.Join(projectFolder(out), ".project_root"), longestPath); err == nil {
 		return strings.TrimSpace(root)
 	}
 	// Older versions leave no such note. Try the known repositories, and the folders beside them.

@@ -28,7 +28,7 @@ func MayHoldTranscript(path string) bool {
 func SkipsDir(path string) bool {
 	name, parent := filepath.Base(path), filepath.Dir(path)
 	switch name {
-	case ".git", "node_modules", "tool-results", "tool-outputs", "rewind-snapshots":
+	case ".git", "node_modules", "tool-results", "tool-outputs":
 		return true
 	case "mcps", "terminals", "agent-tools":
 		return filepath.Base(filepath.Dir(parent)) == "projects" // Cursor's
@@ -39,7 +39,7 @@ func SkipsDir(path string) bool {
 		_, err := os.Stat(filepath.Join(parent, "session"))
 		return filepath.Base(parent) == "storage" && err == nil
 	default:
-		return false
+		return filepath.Base(filepath.Dir(parent)) == "session-state" // Copilot's copies of the person's files
 	}
 }
 
