@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -59,9 +58,13 @@ func (e *env) printStanding(ctx context.Context, s health.Status) (steps [][2]st
 		e.printf("%s in %s is not read yet.", byteSize(bytes), counted(files, "file"))
 		steps = append(steps, [2]string{"scan", "read what is new"})
 	}
-	next, err := e.printWaiting(ctx, s)
+	next, err := e.printWaiting(ctx)
+	if err != nil {
+		return nil, err
+	}
 	steps = append(steps, next)
-	if s.Accepted > 0 {
+	accepted, err := e.app.Store.Proposals(ctx, "", record.Accepted)
+	if len(accepted) > 0 {
 		steps = append(steps, [2]string{"effects", "see whether what you accepted has worked"})
 	}
 	if !s.DaemonRuns() {
@@ -70,29 +73,25 @@ func (e *env) printStanding(ctx context.Context, s health.Status) (steps [][2]st
 	return steps, err
 }
 
-// printWaiting names the best proposal of the project that the person stands in, or else of all.
-func (e *env) printWaiting(ctx context.Context, s health.Status) (step [2]string, err error) {
+func (e *env) printWaiting(ctx context.Context) (step [2]string, err error) {
 	project, err := projectFlags{}.resolve(ctx, e.app)
 	if err != nil {
 		return step, err
 	}
-	pending, err := e.app.Store.Proposals(ctx, project, record.Pending)
+	w, err := e.waitingFor(ctx, project, 1)
 	if err != nil {
 		return step, err
 	}
-	where := ""
-	if project != "" {
-		where = " in " + projectName(project)
-	}
-	switch {
-	case len(pending) > 0:
-		e.printf("\n%s waiting%s. The best:\n  %s", counted(len(pending), "proposal"), where, e.style.bold(e.fit(pending[0].Title, 2)))
-		return [2]string{"proposals", "accept or reject them"}, nil
-	case s.Pending > 0:
-		e.printf("\nNo proposals are waiting%s.", where)
-		return [2]string{"proposals --all", fmt.Sprintf("go through the %d in other projects", s.Pending)}, nil
-	default:
+	if w.total == 0 {
 		e.printf("\nNo proposals are waiting.")
 		return refineStep(), nil
 	}
+	where := ""
+	if w.elsewhere {
+		where = " in other projects"
+	} else if project != "" {
+		where = " in " + projectName(project)
+	}
+	e.printf("\n%s waiting%s. The best:\n  %s", counted(w.total, "proposal"), where, e.style.bold(e.fit(w.best[0].Title, 2)))
+	return w.reviewStep(), nil
 }

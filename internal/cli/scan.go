@@ -156,7 +156,7 @@ func existingPath(a *app.App, typed string) (string, os.FileInfo, error) {
 }
 
 func (e *env) printScanJSON(ctx context.Context, r scan.Report) error {
-	pending, err := e.app.Store.Proposals(ctx, "", record.Pending)
+	_, pending, err := e.bestPending(ctx, "", 1)
 	if err != nil {
 		return err
 	}
@@ -165,6 +165,6 @@ func (e *env) printScanJSON(ctx context.Context, r scan.Report) error {
 	}
 	return e.printJSON(scanJSON{
 		Transcripts: r.Transcripts, Files: r.Files, Bytes: r.Bytes, Sessions: r.Sessions, Turns: r.Turns, Events: r.Events,
-		Damaged: r.Damaged + len(r.Failed), Damage: append(append([]record.Damage{}, r.Failed...), r.Damage...), Pending: len(pending),
+		Damaged: r.Damaged + len(r.Failed), Damage: append(append([]record.Damage{}, r.Failed...), r.Damage...), Pending: pending,
 	})
 }

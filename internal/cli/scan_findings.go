@@ -4,49 +4,79 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"minectl/internal/plain"
 	"minectl/internal/record"
+	"minectl/internal/review"
 	"minectl/internal/words"
 )
 
+// waiting is the head of the queue that concerns the person.
+type waiting struct {
+	best  []record.Proposal
+	total int
+	// elsewhere is true when their own project has nothing, and these are the others'.
+	elsewhere bool
+}
+
+func (e *env) bestPending(ctx context.Context, project string, limit int) ([]record.Proposal, int, error) {
+	dir, _ := os.Getwd() // without it, proposals are drafted for their main checkout
+	return review.List(ctx, e.app, review.Query{Project: project, Limit: limit, Dir: dir})
+}
+
+func (e *env) waitingFor(ctx context.Context, project string, limit int) (w waiting, err error) {
+	if w.best, w.total, err = e.bestPending(ctx, project, limit); err == nil && w.total == 0 && project != "" {
+		w.elsewhere = true
+		w.best, w.total, err = e.bestPending(ctx, "", limit)
+	}
+	return w, err
+}
+
+func (w waiting) reviewStep() [2]string {
+	step := [2]string{"proposals", fmt.Sprintf("go through all %d, one by one", w.total)}
+	if w.total == 1 {
+		step[1] = "accept, edit or reject it"
+	}
+	if w.elsewhere {
+		step[0] += " --all"
+	}
+	return step
+}
+
 // printFindings shows the best pending proposals of one project, or of all when it is "" or has none.
-func (e *env) printFindings(ctx context.Context, projects []record.Project, project string, limit int) error {
-	every, err := e.app.Store.Proposals(ctx, "", record.Pending)
+func (e *env) printFindings(ctx context.Context, projects []record.Project, project string, opts scanOptions) error {
+	w, err := e.waitingFor(ctx, project, opts.limit)
 	if err != nil {
 		return err
 	}
-	if len(every) == 0 {
-		e.printNothingRecurs(projects)
-		return nil
-	}
-	list, review := every, "proposals"
-	if project != "" {
-		list = slices.DeleteFunc(slices.Clone(every), func(p record.Proposal) bool { return p.Project != project })
+	if len(projects) == 1 && project == "" {
+		project = projects[0].Path
 	}
 	switch {
-	case len(list) == 0:
-		e.printf("\nNothing recurs in %s yet. %s", projectName(project), e.style.bold("In your other projects:"))
-		list, project, review = every, "", "proposals --all"
-	case project == "" && len(projects) > 1:
+	case w.total == 0:
+		e.printNothingRecurs(projects)
+		return nil
+	case w.elsewhere:
+		e.printf("\nNothing is waiting in %s. %s", projectName(project), e.style.bold("In your other projects:"))
+	case project == "":
 		e.printf("\n%s", e.style.bold("What keeps coming up:"))
 	default:
-		project = cmp.Or(project, projects[0].Path)
 		e.printf("\n%s", e.style.bold("What keeps coming up in "+projectName(project)+":"))
 	}
-	shown := limited(listFlags{limit: limit}, list)
-	for i, proposal := range shown {
-		e.printFinding(i+1, proposal, project == "")
+	for i, proposal := range w.best {
+		e.printFinding(i+1, proposal, project == "" || w.elsewhere)
 	}
 	e.printf("\nNo file changes until you accept. Next:")
-	steps := [][2]string{
-		{"proposals show " + shown[0].ID, "see the diff, and every time it came up"},
-		{review, fmt.Sprintf("go through the %s", counted(len(list), "proposal"))},
+	through := w.reviewStep()
+	if opts.all && !w.elsewhere {
+		through[0] += " --all"
 	}
-	if others := len(every) - len(list); others > 0 {
-		steps = append(steps, [2]string{"proposals --all", fmt.Sprintf("and the %d in other projects", others)})
+	steps := [][2]string{{"proposals show " + w.best[0].ID, "see the diff, and every time it came up"}, through}
+	if project != "" && !w.elsewhere && len(projects) > 1 {
+		steps = append(steps, [2]string{"proposals --all", "cover your " + counted(len(projects)-1, "other project") + " too"})
 	}
 	e.printSteps(append(steps, refineStep())...)
 	return nil
@@ -78,14 +108,14 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 		facts = append(facts, projectName(p.Project))
 	}
 	if evidence := p.Pattern.Evidence; len(evidence) > 0 {
-		sessions := map[string]bool{}
-		for _, occurrence := range evidence {
-			sessions[occurrence.Session] = true
-		}
-		facts = append(facts, counted(len(evidence), "time")+" in "+counted(len(sessions), "session"),
+		facts = append(facts, counted(len(evidence), "time")+" in "+counted(p.Pattern.Sessions(), "session"),
 			"latest "+e.timeSince(evidence[len(evidence)-1].Time))
 	}
-	e.printf("%s%s", indent, e.style.dim(strings.Join(append(facts, fmt.Sprintf("%s %s", p.Scope, p.Artifact)), " · ")))
+	becomes := fmt.Sprintf("%s %s", p.Scope, p.Artifact)
+	if len(p.Changes) > 0 {
+		becomes = fmt.Sprintf("%s in %s", p.Artifact, review.FileName(e.app, p.Checkout, p.Changes[0].Path))
+	}
+	e.printf("%s%s", indent, e.style.dim(e.fit(strings.Join(append(facts, becomes), " · "), len(indent))))
 	for _, quote := range tellingQuotes(p, 2) {
 		if quote.Role == record.RoleHuman {
 			e.printf("%s“%s”", indent, e.fit(quote.Quote, len(indent)+2))
@@ -96,6 +126,8 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 	verb := "accept"
 	if p.Pattern.NeedsWording && !p.Edited {
 		verb = "edit"
+	} else if p.Obstacle != "" {
+		verb = "show"
 	}
 	e.printf("%s%s", indent, e.nextStep("proposals "+verb+" "+p.ID))
 }

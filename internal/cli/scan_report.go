@@ -35,7 +35,7 @@ func (e *env) printScan(ctx context.Context, req scan.Request, report scan.Repor
 			return err
 		}
 	}
-	return e.printFindings(ctx, projects, project, opts.limit)
+	return e.printFindings(ctx, projects, project, opts)
 }
 
 func (e *env) printWhatWasRead(req scan.Request, r scan.Report, took time.Duration) {

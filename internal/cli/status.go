@@ -85,10 +85,18 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	_, pending, err := e.bestPending(ctx, "", 1)
+	if err != nil {
+		return err
+	}
+	accepted, err := a.Store.Proposals(ctx, "", record.Accepted)
+	if err != nil {
+		return err
+	}
 	// An agent that is not installed is no source.
 	s.Sources = slices.DeleteFunc(s.Sources, func(source health.Source) bool { return !source.Exists && source.Agent != "" })
 	if asJSON {
-		return e.printJSON(statusAsJSON(a.Paths.Store, s))
+		return e.printJSON(statusAsJSON(a.Paths.Store, s, pending, len(accepted)))
 	}
 	e.printField("Daemon", e.daemonLines(s)...)
 	e.printField("Sources", e.sourceLines(s)...)
@@ -97,7 +105,7 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 		counted(st.Sessions, "session"), counted(st.Projects, "project"), counted(st.Turns, "turn"), counted(st.Events, "event")))
 	e.printField("Store", fmt.Sprintf("%s in %s %s", byteSize(st.DatabaseBytes+st.IndexBytes), e.shortPath(a.Paths.Store),
 		e.style.dim(fmt.Sprintf("(archive %s, index %s)", byteSize(st.ArchiveBytes), byteSize(st.IndexBytes)))))
-	e.printField("Proposals", fmt.Sprintf("%d pending, %d accepted", s.Pending, s.Accepted))
+	e.printField("Proposals", fmt.Sprintf("%d pending, %d accepted", pending, len(accepted)))
 	e.printField("Digest", e.nextDigest(s))
 	var calls []string
 	for _, agent := range slices.Sorted(maps.Keys(s.HookCalls)) {
@@ -107,10 +115,10 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 	return nil
 }
 
-func statusAsJSON(store string, s health.Status) statusJSON {
+func statusAsJSON(store string, s health.Status, pending, accepted int) statusJSON {
 	st := s.Stats
 	out := statusJSON{
-		Sources: []sourceJSON{}, Pending: s.Pending, Accepted: s.Accepted, NextDigest: s.NextDigest, HookCalls: s.HookCalls,
+		Sources: []sourceJSON{}, Pending: pending, Accepted: accepted, NextDigest: s.NextDigest, HookCalls: s.HookCalls,
 		Store: storeJSON{store, st.Projects, st.Sessions, st.Turns, st.Events, st.DatabaseBytes, st.ArchiveBytes, st.IndexBytes},
 	}
 	if h := s.Holder; s.DaemonRuns() {

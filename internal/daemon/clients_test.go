@@ -16,12 +16,11 @@ func TestRealClientsShowUpInSearchWhileTheyRun(t *testing.T) {
 			client := mockmodel.NewClient(t, agent, mockmodel.NewServer(t), mockmodel.Setting{Home: a.Paths.Home, Trusted: []string{project}})
 			m := start(t, a, usual)
 			terminal := client.Open(project)
-			defer terminal.Close()
 
-			terminal.Say("where is the walnut", mockmodel.Reply{Shell: "echo hazelnut"}, mockmodel.Reply{Text: "Beside the chestnut."})
+			terminal.Say("where is the walnut", mockmodel.Reply{Text: "Beside the chestnut.", Shell: "echo hazelnut"})
 			m.finds("hazelnut")
 			m.finds("chestnut")
-			terminal.Say("now fetch the almond", mockmodel.Reply{Text: "Here is a pecan."})
+			terminal.Say("now fetch the almond", mockmodel.Reply{Shell: "echo pecan"})
 			m.finds("pecan")
 			for _, typed := range []string{"walnut", "almond"} {
 				hits := m.search(typed)
@@ -29,6 +28,7 @@ func TestRealClientsShowUpInSearchWhileTheyRun(t *testing.T) {
 					t.Errorf("%q gives %+v, want one typed turn", typed, hits)
 				}
 			}
+			terminal.Close()
 		})
 	}
 }

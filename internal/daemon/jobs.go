@@ -6,13 +6,15 @@ import (
 	"minectl/internal/app"
 	"minectl/internal/audit"
 	"minectl/internal/digest"
+	"minectl/internal/effects"
 	"minectl/internal/meaning"
+	"minectl/internal/refine"
 	"minectl/schedule"
 )
 
 // jobs are the scheduled work, under one configuration. The digest comes last, since it tells of the others' findings.
 func (d *daemon) jobs(a *app.App) []schedule.Job {
-	jobs := []schedule.Job{audit.Job(a), digest.Job(a)}
+	jobs := []schedule.Job{refine.Job(a), audit.Job(a), effects.Job(a), digest.Job(a)}
 	for i, job := range jobs {
 		jobs[i].Run = func(ctx context.Context) error {
 			err := d.keeper.Quoting(ctx, job.Run)

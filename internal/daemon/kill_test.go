@@ -68,20 +68,23 @@ func TestKillsEndInTheSameStore(t *testing.T) {
 	a := apptest.New(t)
 	w := &author{tb: t, app: a, random: rand.New(rand.NewPCG(1, 2)), unsaved: map[string]string{}}
 	const all = 1 << 30
-	behind := 0
+	behind, stored := 0, 0
 	for range kills {
 		for range w.random.IntN(4) {
 			w.save(w.open(1+w.random.IntN(40)), all)
 		}
 		live := []string{w.open(20), w.open(20)}
 		m := spawn(t, a, brisk)
-		if w.random.IntN(5) > 0 {
-			m.logs("msg=started")
-		}
-		for range w.random.IntN(30) {
+		// Counting from a step of the daemon's own spreads the kills over all of them, however slow the machine.
+		steps := []string{"", "msg=started", "msg=swept", "msg=read", "msg=read", "msg=mined"}
+		step := steps[w.random.IntN(len(steps))]
+		w.save(live[0], 600)
+		m.logs(step)
+		for range w.random.IntN(12) {
 			w.save(live[w.random.IntN(len(live))], w.random.IntN(1500))
 			time.Sleep(time.Duration(w.random.IntN(20_000)) * time.Microsecond)
 		}
+		time.Sleep(time.Duration(w.random.IntN(80_000)) * time.Microsecond)
 		if code := m.end(syscall.SIGKILL); code != -1 || strings.Contains(m.log(), "level=ERROR") {
 			t.Fatalf("exit %d with the log:\n%s", code, m.log())
 		}
@@ -90,11 +93,14 @@ func TestKillsEndInTheSameStore(t *testing.T) {
 		if files, _ := status.Unread(); files > 0 {
 			behind++
 		}
+		if strings.Contains(m.log(), "msg=read") {
+			stored++
+		}
 		for _, path := range live {
 			w.save(path, all)
 		}
 	}
-	t.Logf("%d kills, %d of them with input unread; %d turns", kills, behind, w.turns)
+	t.Logf("%d kills: %d after storing something, %d with input unread; %d turns", kills, stored, behind, w.turns)
 
 	m := start(t, a, brisk)
 	m.eventually("every turn to be stored and mined", func() bool {

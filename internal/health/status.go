@@ -30,8 +30,6 @@ type Status struct {
 	Unresponsive error
 	Sources      []Source
 	Stats        storage.Stats
-	Pending      int
-	Accepted     int
 	NextDigest   time.Time // zero when the digest is off
 	HookCalls    map[record.Agent]time.Time
 }
@@ -76,17 +74,6 @@ func Look(ctx context.Context, a *app.App) (status Status, err error) {
 	}
 	if status.Stats, err = a.Store.Stats(ctx); err != nil {
 		return status, err
-	}
-	proposals, err := a.Store.Proposals(ctx, "", record.Pending, record.Accepted)
-	if err != nil {
-		return status, err
-	}
-	for _, proposal := range proposals {
-		if proposal.Status == record.Pending {
-			status.Pending++
-		} else {
-			status.Accepted++
-		}
 	}
 	status.HookCalls = hookstate.In(a.Paths).LastCalls()
 	status.NextDigest, err = schedule.Next(ctx, a.Store, "digest", a.Config.Schedule.Digest, a.Now())
