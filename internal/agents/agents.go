@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"minectl/internal/plain"
 	"minectl/internal/record"
 )
 
@@ -53,5 +54,21 @@ func Variables() []string {
 	return []string{
 		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "CURSOR_CONFIG_DIR",
 		"OPENCODE_DB", "PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+	}
+}
+
+// Speaker says who an event comes from, as a reader of the session would put it.
+func Speaker(event record.Event) string {
+	switch {
+	case event.Kind.Role() == record.RoleHuman:
+		return "You"
+	case event.Kind == record.KindInjected:
+		return "Injected"
+	case event.Call != nil:
+		return plain.Clip(event.Call.Tool, 30)
+	case event.Kind == record.KindResult:
+		return "Output"
+	default:
+		return Name(event.Agent)
 	}
 }

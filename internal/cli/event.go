@@ -26,16 +26,9 @@ func (e *env) eventHeading(ctx context.Context, event record.Event, withProject 
 }
 
 func (e *env) speaker(event record.Event) string {
-	switch {
-	case event.Kind.Role() == record.RoleHuman:
-		return e.style.bold(e.style.cyan("you"))
-	case event.Kind == record.KindInjected:
-		return "injected"
-	case event.Call != nil:
-		return plain.Clip(event.Call.Tool, 30)
-	case event.Kind == record.KindResult:
-		return "output"
-	default:
-		return agents.Name(event.Agent)
+	name := agents.Speaker(event)
+	if event.Kind.Role() == record.RoleHuman {
+		return e.style.bold(e.style.cyan(name))
 	}
+	return name
 }

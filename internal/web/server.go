@@ -1,0 +1,66 @@
+// Package web serves the local page. It only reads, runs no script, and makes no outside request.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"syscall"
+	"time"
+
+	"minectl/internal/app"
+	"minectl/internal/socket"
+)
+
+// AddressOp asks the daemon where its page is. The answer is empty when it serves none.
+// Asking over the owner's socket means that the token never goes to whoever else holds the port.
+const AddressOp socket.Op[struct{}, string] = "web.address"
+
+// Server is the page, listening on loopback.
+type Server struct {
+	listener net.Listener
+	handler  http.Handler
+}
+
+// Listen takes the configured port, or any free one when that is taken.
+func Listen(ctx context.Context, a *app.App) (*Server, error) {
+	token, err := LoadToken(a.Paths)
+	if err != nil {
+		return nil, err
+	}
+	var lc net.ListenConfig
+	listener, err := lc.Listen(ctx, "tcp4", "127.0.0.1:"+strconv.Itoa(a.Config.Web.Port))
+	if errors.Is(err, syscall.EADDRINUSE) {
+		a.Log.Warn("the page's port is taken, so links to it will not work; set web.port", "port", a.Config.Web.Port)
+		listener, err = lc.Listen(ctx, "tcp4", "127.0.0.1:0")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("serve the page: %w", err)
+	}
+	_, port, _ := net.SplitHostPort(listener.Addr().String()) // a TCP address always has one
+	pages := &site{app: a}
+	return &Server{listener: listener, handler: newGuard(token, port, a.Now, pages)}, nil
+}
+
+// Address is the page's origin, without the token.
+func (s *Server) Address() string { return "http://" + s.listener.Addr().String() }
+
+// Serve answers requests until ctx ends.
+func (s *Server) Serve(ctx context.Context) error {
+	server := &http.Server{
+		Handler:           s.handler,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    64 << 10,
+	}
+	// Every request only reads, so there is nothing to let finish.
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		return fmt.Errorf("serve the page: %w", err)
+	}
+	return nil
+}
