@@ -23,6 +23,8 @@ type Options struct {
 	Read map[record.Ref]bool
 	// Verdicts is past proposals. Patterns like the accepted ones rise, and those like the rejected ones sink.
 	Verdicts []record.Proposal
+	// Embed returns a sentence's vector, of length 1, or nil when it has none. It joins paraphrases and translations.
+	Embed func(sentence string) []float32
 }
 
 // Result is what a [Miner] found.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -10,6 +11,7 @@ import (
 	"minectl/internal/embed"
 	"minectl/internal/meaning"
 	"minectl/internal/plain"
+	"minectl/internal/review"
 )
 
 func init() { register(newModelCommand) }
@@ -25,7 +27,7 @@ func newModelCommand(e *env) *cobra.Command {
 		Use:   "pull [NAME | DIR]",
 		Short: "Download a sentence model, or copy one from a folder",
 		Long: `Install a BERT sentence model from Hugging Face or from a folder, and embed the turns
-that you have typed. From then on, search also finds other words for the same thing.
+that you have typed. From then on, search and mining also find other words for the same thing.
 
 The default is ` + embed.DefaultModel + ` (91 MB, English). For other
 languages, pull paraphrase-multilingual-MiniLM-L12-v2 (480 MB). The model pulled last
@@ -71,8 +73,13 @@ func runModelPull(ctx context.Context, e *env, args []string) error {
 	if e.stderrIsTerminal {
 		fmt.Fprint(e.stderr, "\r\x1b[K")
 	}
-	if err == nil {
-		e.printf("Embedded %s. `minectl search` now ranks by meaning too.", plain.Count(embedded, "turn"))
+	if err != nil {
+		return err
+	}
+	e.printf("Embedded %s. Search and mining now go by meaning too.", plain.Count(embedded, "turn"))
+	projects, err := a.Store.ProjectPaths(ctx)
+	for _, project := range projects {
+		err = errors.Join(err, review.Refresh(ctx, a, project))
 	}
 	return err
 }

@@ -141,10 +141,11 @@ func (m *Model) Dimensions() int { return m.network.Hidden }
 
 // Embed returns a sentence's vector, of length 1, so that the dot product of two is their cosine.
 func (m *Model) Embed(sentence string) []float32 {
-	return unit(m.network.encode(m.tokenizer.encode(sentence, min(maxTokens, m.network.Positions))))
+	return Unit(m.network.encode(m.tokenizer.encode(sentence, min(maxTokens, m.network.Positions))))
 }
 
-func unit(vector []float32) []float32 {
+// Unit scales a vector to length 1, in place.
+func Unit(vector []float32) []float32 {
 	length := vek32.Norm(vector)
 	if length > 0 && !math.IsInf(float64(length), 0) {
 		vek32.DivNumber_Inplace(vector, length)

@@ -172,7 +172,7 @@ func FuzzDamagedModel(f *testing.F) {
 
 func TestPackingKeepsTheDirection(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		vector := unit(append(rapid.SliceOfN(rapid.Float32Range(-1, 1), 31, 31).Draw(t, "vector"), 0.1))
+		vector := Unit(append(rapid.SliceOfN(rapid.Float32Range(-1, 1), 31, 31).Draw(t, "vector"), 0.1))
 		if got := Cosine(vector, Unpack(make([]float32, len(vector)), Pack(nil, vector))); got < 0.999 {
 			t.Fatalf("cosine = %f", got)
 		}

@@ -11,10 +11,12 @@ import (
 	"minectl/internal/words"
 )
 
+// MaxPassageBytes is where a long sentence is cut.
+const MaxPassageBytes = 300
+
 const (
 	// A long text is mostly pasted. Its own words are at the start and the end.
 	passagesAtEachEnd = 4
-	maxPassageBytes   = 300
 	leastLetters      = 3
 )
 
@@ -23,7 +25,7 @@ const (
 func Passages(text string) []string {
 	var passages []string
 	for _, sentence := range words.Sentences(text) {
-		sentence = plain.Head(sentence, maxPassageBytes)
+		sentence = plain.Head(sentence, MaxPassageBytes)
 		if isProse(sentence) && !slices.Contains(passages, sentence) {
 			passages = append(passages, sentence)
 		}
@@ -63,7 +65,7 @@ func Unpack(vector []float32, packed []byte) []float32 {
 	for i, b := range packed[:len(vector)] {
 		vector[i] = float32(int8(b))
 	}
-	return unit(vector)
+	return Unit(vector)
 }
 
 // Cosine compares two vectors of length 1.

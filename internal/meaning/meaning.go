@@ -1,15 +1,19 @@
 // Package meaning keeps vectors of the person's turns and graduated notes, and
-// ranks search results with them. Without a sentence model, it does nothing.
+// lends them to search and to the miner. Without a sentence model, it does nothing.
 package meaning
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"minectl/internal/app"
 	"minectl/internal/embed"
+	"minectl/internal/plain"
 	"minectl/internal/record"
 )
 
@@ -48,8 +52,8 @@ func (x index) pack(text string) []byte {
 	return packed
 }
 
-// CatchUp embeds the notes and turns that have no vectors yet, newest first, on one core.
-// It may be stopped at any time. Progress, if not nil, counts turns.
+// CatchUp embeds the notes and turns that have no vectors yet, newest first, on one core, and
+// makes their projects due for mining. It may be stopped at any time. Progress, if not nil, counts turns.
 func CatchUp(ctx context.Context, a *app.App, progress func(done, total int)) error {
 	return withIndex(a, func(x index) error {
 		if _, err := x.notes(ctx, "", math.MaxInt); err != nil {
@@ -59,22 +63,79 @@ func CatchUp(ctx context.Context, a *app.App, progress func(done, total int)) er
 		if err != nil {
 			return err
 		}
-		batch := map[record.Ref][]byte{}
-		for i, turn := range turns {
-			if err := ctx.Err(); err != nil {
-				return err
+		done, projects := 0, map[string]bool{}
+		for batch := range slices.Chunk(turns, batchTurns) {
+			if _, err = x.save(ctx, batch); err != nil {
+				break
 			}
-			if batch[turn.Ref] = x.pack(turn.Text); len(batch) < batchTurns && i < len(turns)-1 {
-				continue
+			for _, turn := range batch {
+				projects[turn.Project] = true
 			}
-			if err := a.Store.SaveVectors(ctx, x.key, batch); err != nil {
-				return err
-			}
-			clear(batch)
-			if progress != nil {
-				progress(i+1, len(turns))
+			if done += len(batch); progress != nil {
+				progress(done, len(turns))
 			}
 		}
-		return nil
+		for project := range projects {
+			err = errors.Join(err, a.Store.MarkStale(context.WithoutCancel(ctx), project))
+		}
+		return err
 	})
+}
+
+func (x index) save(ctx context.Context, turns []record.Event) (map[record.Ref][]byte, error) {
+	vectors := map[record.Ref][]byte{}
+	for _, turn := range turns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		vectors[turn.Ref] = x.pack(turn.Text)
+	}
+	if len(vectors) == 0 {
+		return vectors, nil
+	}
+	return vectors, x.app.Store.SaveVectors(ctx, x.key, vectors)
+}
+
+// Embedder gives the miner the vectors of a project's sentences, or nil when there is no usable model.
+// Mining does not wait for a backlog: only the newest few turns are embedded here.
+func Embedder(ctx context.Context, a *app.App, project string) func(sentence string) []float32 {
+	var vectors map[string][]float32
+	err := withIndex(a, func(x index) (err error) {
+		vectors, err = x.sentences(ctx, project)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
+		a.Log.Warn("mined by words only", "error", err)
+	}
+	if vectors == nil {
+		return nil
+	}
+	return func(sentence string) []float32 { return vectors[plain.Head(sentence, embed.MaxPassageBytes)] }
+}
+
+func (x index) sentences(ctx context.Context, project string) (map[string][]float32, error) {
+	filter := record.Filter{Project: project}
+	turns, turnsErr := x.app.Store.Turns(ctx, filter)
+	stored, err := x.app.Store.Vectors(ctx, x.key, filter)
+	if err = cmp.Or(turnsErr, err); err != nil {
+		return nil, err
+	}
+	fresh, err := x.save(ctx, slices.DeleteFunc(slices.Clone(turns[:min(len(turns), batchTurns)]), func(turn record.Event) bool {
+		_, ok := stored[turn.Ref]
+		return ok
+	}))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(stored, fresh)
+	vectors, size := map[string][]float32{}, x.model.Dimensions()
+	for _, turn := range turns {
+		packed := stored[turn.Ref]
+		for i, passage := range embed.Passages(turn.Text) {
+			if len(packed) >= (i+1)*size && vectors[passage] == nil {
+				vectors[passage] = embed.Unpack(make([]float32, size), packed[i*size:])
+			}
+		}
+	}
+	return vectors, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"minectl/graduate"
 	"minectl/internal/app"
+	"minectl/internal/meaning"
 	"minectl/internal/record"
 	"minectl/patterns"
 )
@@ -112,6 +113,7 @@ func mine(ctx context.Context, a *app.App, project string) (result patterns.Resu
 	for _, ref := range read {
 		options.Read[ref] = true
 	}
+	options.Embed = meaning.Embedder(ctx, a, project)
 	miner := patterns.NewMiner(options)
 	err = history(ctx, a, project)(func(t record.Transcript) error {
 		miner.Add(t)

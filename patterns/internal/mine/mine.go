@@ -35,6 +35,7 @@ type Options struct {
 	Known      []record.Pattern
 	Read       map[record.Ref]bool
 	Verdicts   []record.Proposal
+	Embed      func(string) []float32
 }
 
 // Result is the façade's, which documents the fields.
@@ -78,7 +79,7 @@ func (m *Miner) Add(t record.Transcript) {
 
 // Mine returns what recurs in the transcripts added so far.
 func (m *Miner) Mine() Result {
-	spoken := m.withKnown(m.spoken())
+	spoken := m.withParaphrases(m.withKnown(m.spoken()))
 	result := Result{Corrections: slices.Clone(m.corrections)}
 	for _, p := range spoken {
 		p.Project = m.options.Project

@@ -23,19 +23,20 @@ func main() {
 	corpus := flag.String("corpus", "", "the folder of PROJECT transcript folders")
 	weights := flag.String("weights", "", "write the weights fitted on every project to this file")
 	results := flag.String("results", "", "write leave-one-project-out results to this folder")
+	model := flag.String("model", "", "with -results, mine with the sentence model in this folder")
 	flag.Parse()
 	if *labels == "" || *corpus == "" || *weights == "" && *results == "" {
 		fmt.Fprintln(os.Stderr, "refit needs -labels, -corpus, and -weights or -results")
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(context.Background(), *labels, *corpus, *weights, *results); err != nil {
+	if err := run(context.Background(), *labels, *corpus, *weights, *results, *model); err != nil {
 		fmt.Fprintln(os.Stderr, "refit:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, labels, corpus, weights, results string) error {
+func run(ctx context.Context, labels, corpus, weights, results, model string) error {
 	projects, err := loadProjects(ctx, labels, corpus)
 	if err != nil {
 		return err
@@ -51,9 +52,13 @@ func run(ctx context.Context, labels, corpus, weights, results string) error {
 	if err := os.MkdirAll(results, 0o700); err != nil {
 		return fmt.Errorf("make results folder: %w", err)
 	}
+	embed, err := embedWith(model)
+	if err != nil {
+		return err
+	}
 	for i, heldOut := range projects {
 		others := slices.Delete(slices.Clone(projects), i, i+1)
-		if err := writeJSON(filepath.Join(results, heldOut.name+".json"), resultOf(heldOut, train(others))); err != nil {
+		if err := writeJSON(filepath.Join(results, heldOut.name+".json"), resultOf(heldOut, train(others), embed)); err != nil {
 			return err
 		}
 	}

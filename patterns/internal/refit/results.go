@@ -21,8 +21,8 @@ type resultTurn struct {
 	Correction bool   `json:"correction"`
 }
 
-func resultOf(p *project, weights *model.Weights) result {
-	miner := mine.New(mine.Options{Project: p.name}, weights)
+func resultOf(p *project, weights *model.Weights, embed func(string) []float32) result {
+	miner := mine.New(mine.Options{Project: p.name, Embed: embed}, weights)
 	for _, t := range p.transcripts {
 		miner.Add(t)
 	}
