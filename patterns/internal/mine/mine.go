@@ -83,6 +83,9 @@ func (m *Miner) Mine() Result {
 	result := Result{Corrections: slices.Clone(m.corrections)}
 	for _, p := range spoken {
 		p.Project = m.options.Project
+		if n := p.Occasions(); p.Kind == record.PatternWorkflow && n < m.options.Thresholds.SkillSessions && n >= m.options.Thresholds.InstructionSessions {
+			p.Kind, p.Steps = record.PatternRule, nil // one line will do until it has earned a skill
+		}
 		recurs := p.Occasions() >= m.threshold(p)
 		switch {
 		case recurs && (p.Score >= worthShowing || p.Origin != record.OriginMiner):
@@ -119,9 +122,6 @@ func (m *Miner) spoken() []record.Pattern {
 		p.Origin, p.Evidence, p.Reverses = record.OriginMiner, m.history.Evidence(g), g.Reverses
 		if p.Title == "" || slices.ContainsFunc(found, func(other record.Pattern) bool { return repeats(p, other) }) {
 			continue
-		}
-		if p.Kind == record.PatternWorkflow && p.Occasions() < m.options.Thresholds.SkillSessions {
-			p.Kind = record.PatternRule // one line will do until it has earned a skill
 		}
 		p.Score = round(model.Probability(g.Logit+taste.shift(p)) * m.freshness(p))
 		found = append(found, p)

@@ -61,14 +61,14 @@ func StandingFeatures(t *speech.Turn, s *lexicon.Sentence) Features {
 	f.Flag("against", s.Unwanted != 0)
 	f.Flag("opens", t.Opens)
 	f.Flag("stopped", t.Stopped)
+	f.Flag("asked", t.Asked)
+	f.Add("echo", t.Echo(s))
 	f.Flag("code", strings.ContainsAny(s.Text, "`_\"(="))
-	f.Add("turn length", math.Log(float64(len(t.Event.Text))/100)/2)
 	for _, worth := range []lexicon.Worth{lexicon.High, lexicon.Fair, lexicon.Low} {
 		f.Flag("theme "+string(worth), s.HasTheme(worth))
 	}
-	stems, content := make([]string, len(s.Words)), 0
-	for i, w := range s.Words {
-		stems[i] = w.Stem
+	content := 0
+	for _, w := range s.Words {
 		if !w.Stop {
 			content++
 		}
@@ -76,7 +76,6 @@ func StandingFeatures(t *speech.Turn, s *lexicon.Sentence) Features {
 	f.Flag("empty", content == 0)
 	f.Add("length", math.Log(float64(content+1)/6))
 	f.Add("trade", float64(bits.OnesCount64(uint64(s.Trade)))/float64(content+1))
-	f.words(stems)
 	return f
 }
 

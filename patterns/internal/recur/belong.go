@@ -17,7 +17,7 @@ const (
 	// leadingStems is how many of a group's heaviest stems are searched for such sayings.
 	leadingStems = 3
 	// belongs is the probability from which a saying stays in a group.
-	belongs = 0.35
+	belongs = 0.25
 )
 
 // Applicant is a saying that may belong to a group.
@@ -46,21 +46,29 @@ func (h *History) Applicants(g *Group) []Applicant {
 	cohesion := h.cohesion(holders)
 	sum := h.sum(holders)
 	length := math.Sqrt(sum.squaredLength())
+	responded := h.responseLikeness(holders)
 	var lean float64
 	for _, m := range holders {
 		lean += h.Sayings[m.Saying].stance(m.Words) / n
 	}
 	describe := func(m Member, holds bool) Applicant {
 		s := &h.Sayings[m.Saying]
-		likeness := sum.dot(s) / n
+		likeness := sum.dot(s.Terms) / n
 		if holds {
-			likeness = max(0, sum.dot(s)-1) / (n - 1)
+			likeness = max(0, sum.dot(s.Terms)-1) / (n - 1)
 		}
 		f := h.sayingFeatures(s, m.Words)
 		f.Flag(string(g.Source), true)
 		f.Flag("outsider", !holds)
 		f.Add("likeness", math.Log((likeness+0.03)/(cohesion+0.03)))
 		f.Add("cohesion", math.Log((cohesion+0.03)/0.3))
+		second := math.Log((sum.secondTie(s, holds)/n + 0.01) / 0.03)
+		f.Add("second tie", second)
+		if !holds {
+			f.Add("outsider's second tie", second)
+		}
+		f.Flag("other theme", g.Theme != nil && !holds && len(s.Themes) > 0)
+		f.Add("response", responded(m, holds))
 		f.Add("dissent", max(0, -lean*s.stance(m.Words)))
 		return Applicant{m, f}
 	}
@@ -69,7 +77,7 @@ func (h *History) Applicants(g *Group) []Applicant {
 		applicants = append(applicants, describe(m, true))
 	}
 	for _, i := range h.outsiders(holders, sum) {
-		if s := &h.Sayings[i]; sum.dot(s) >= invited*length {
+		if s := &h.Sayings[i]; sum.dot(s.Terms) >= invited*length {
 			applicants = append(applicants, describe(Member{i, sum.strongest(s)}, false))
 		}
 	}
@@ -104,6 +112,7 @@ func (h *History) sayingFeatures(s *Saying, core grammar.Span) model.Features {
 	f.Flag("product", s.Cues&h.cues.product != 0)
 	f.Flag("musing", s.Cues&h.cues.musing != 0)
 	f.Flag("own deed", s.Cues&h.cues.deed != 0)
+	f.Add("echo", s.Echo)
 	f.Add("standing", s.Standing+1.5)
 	f.Add("length", math.Log(float64(len(s.Terms)+1)/6))
 	f.Add("turn length", math.Log(float64(h.Turns[s.Turn].Length)/100))
@@ -117,6 +126,19 @@ func (s *Saying) stance(span grammar.Span) float64 {
 		return -1
 	}
 	return 1
+}
+
+// secondTie is what the saying shares with the sum beyond its one strongest word.
+func (a *accumulator) secondTie(s *Saying, inSum bool) float64 {
+	var total, strongest float64
+	for _, t := range s.Terms {
+		weight, others := float64(t.weight), a.values[t.ID]
+		if inSum {
+			others -= weight
+		}
+		total, strongest = total+weight*others, max(strongest, weight*others)
+	}
+	return max(0, total-strongest)
 }
 
 // strongest returns the saying's word that weighs most in the sum.

@@ -111,7 +111,7 @@ func (c *chooser) take(g Group) {
 	g.centre = sum.unit()
 	length := math.Sqrt(sum.squaredLength())
 	for i := range c.Sayings {
-		c.near[i] = c.near[i] || sum.dot(&c.Sayings[i]) >= sameCentre*length
+		c.near[i] = c.near[i] || sum.dot(c.Sayings[i].Terms) >= sameCentre*length
 	}
 	c.claim(&g)
 	for _, turn := range c.turnsOf(&g) {

@@ -14,7 +14,7 @@ func (h *History) representatives(members []Member) []Member {
 	var best []Member
 	var likeness float64
 	for _, m := range members {
-		like := sum.dot(&h.Sayings[m.Saying])
+		like := sum.dot(h.Sayings[m.Saying].Terms)
 		switch n := len(best); {
 		case n == 0 || h.turnOf(best[n-1]).Occasion != h.turnOf(m).Occasion:
 			best, likeness = append(best, m), like
@@ -90,21 +90,34 @@ func (h *History) features(g *Group) model.Features {
 	}
 	f.Add("occasions", math.Log(n/3))
 	if g.fit > 0 {
+		responded := h.responseLikeness(said)
+		f.Add("response", mean(func(_ *Saying, m Member) float64 { return responded(m, true) }))
 		f.Add("fit", 4*(g.fit-0.65))
 	}
 	f.Flag("twice", len(said) == 2)
 	f.Add("days", math.Log(math.Log(float64(h.days(said)))+0.3))
-	f.Add("spread", math.Log(0.1+float64(h.turnOf(said[len(said)-1]).Occasion-h.turnOf(said[0]).Occasion)/float64(h.occasions)))
 	f.Add("history", math.Log(float64(len(h.Sayings)+100)/600))
 	f.Add("standing", mean(func(s *Saying, _ Member) float64 { return s.Standing + 1.5 }))
+	f.Add("weakest", math.Log(h.secondBest(said)))
 	f.Add("turn length", mean(func(s *Saying, _ Member) float64 { return math.Log(float64(h.Turns[s.Turn].Length) / 100) }))
 	f.Add("correction", mean(func(s *Saying, _ Member) float64 { return h.Turns[s.Turn].Correction }))
 	f.Add("order", share(func(s *Saying, m Member) bool { return s.Orders&m.Words != 0 }))
 	f.Add("question", share(func(s *Saying, _ Member) bool { return s.Question }))
+	f.Add("echo", mean(func(s *Saying, _ Member) float64 { return s.Echo }))
 	f.Add("lasting", cued(h.cues.lasting))
 	f.Add("failure", cued(h.cues.failure))
 	f.Add("product", cued(h.cues.product))
 	return f
+}
+
+// secondBest is the second highest probability that a member is meant to last: a pattern needs two.
+func (h *History) secondBest(members []Member) float64 {
+	first, second := math.Inf(-1), math.Inf(-1)
+	for _, m := range members {
+		standing := h.Sayings[m.Saying].Standing
+		first, second = max(first, standing), max(second, min(first, standing))
+	}
+	return 0.02 + 2*model.Probability(second)
 }
 
 func (h *History) anchorShare(g *Group, is func(*stem) bool) float64 {

@@ -3,7 +3,6 @@
 package recur
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +23,7 @@ type Turn struct {
 	Length     int
 	Correction float64 // a probability
 	dissents   bool    // it starts with "no" or the like
+	response   []Term
 	insists    bool
 }
 
@@ -46,6 +46,7 @@ type Saying struct {
 	Themes   []grammar.Hit
 	Cues     lexicon.Cues
 	Question bool
+	Echo     float64 // see speech.Turn.Echo
 	Standing float64 // the log odds that it is meant to last
 }
 
@@ -64,6 +65,7 @@ type History struct {
 	stems        []stem
 	stemIDs      map[string]int32
 	built, tools map[string]bool // see speech.Session
+	responses    responses
 	occasions    int32
 	cues         cueSets
 	insistent    int // how many turns insist
@@ -74,18 +76,19 @@ type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, ch
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
-	return &History{weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
-		lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
-		firm:     lexicon.Cue("ban", "contrast", "blame", "ensure"),
-		choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
-		passing:  lexicon.Cue("passing"),
-		failure:  lexicon.Cue("failure", "observation"),
-		chore:    lexicon.Cue("chore"),
-		product:  lexicon.Cue("product", "internals", "wish"),
-		dissent:  lexicon.Cue("dissent"),
-		deed:     lexicon.Cue("deed"),
-		musing:   lexicon.Cue("musing"),
-	}}
+	return &History{weights: weights, stemIDs: map[string]int32{}, responses: responses{ids: map[string]int32{}},
+		built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
+			lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
+			firm:     lexicon.Cue("ban", "contrast", "blame", "ensure"),
+			choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
+			passing:  lexicon.Cue("passing"),
+			failure:  lexicon.Cue("failure", "observation"),
+			chore:    lexicon.Cue("chore"),
+			product:  lexicon.Cue("product", "internals", "wish"),
+			dissent:  lexicon.Cue("dissent"),
+			deed:     lexicon.Cue("deed"),
+			musing:   lexicon.Cue("musing"),
+		}}
 }
 
 // Add digests one session's turns, and returns those that are corrections.
@@ -110,19 +113,23 @@ func (h *History) Add(session speech.Session) (corrections []record.Ref) {
 			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
 			h.occasions++
 		}
-		h.Turns = append(h.Turns, Turn{Cited: t.Event.Cite(""), Occasion: h.occasions, Length: len(t.Event.Text), Correction: correction, dissents: len(t.Sentences) > 0 && t.Sentences[0].Cues&h.cues.dissent != 0 && !t.Asked})
+		h.Turns = append(h.Turns, Turn{
+			Cited: t.Event.Cite(""), Occasion: h.occasions, Length: len(t.Event.Text), Correction: correction,
+			dissents: len(t.Sentences) > 0 && t.Sentences[0].Cues&h.cues.dissent != 0 && !t.Asked,
+			response: h.responses.terms(t.Response),
+		})
 		for j := range t.Sentences {
-			h.addSaying(&t.Sentences[j], h.weights.Standing.Logit(model.StandingFeatures(t, &t.Sentences[j])))
+			h.addSaying(&t.Sentences[j], t.Echo(&t.Sentences[j]), h.weights.Standing.Logit(model.StandingFeatures(t, &t.Sentences[j])))
 		}
 	}
 	return corrections
 }
 
-func (h *History) addSaying(s *lexicon.Sentence, standing float64) {
+func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 	id := int32(len(h.Sayings))
 	saying := Saying{
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
-		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing,
+		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing, Echo: echo,
 	}
 	for i, w := range s.Words {
 		if w.Stop {
@@ -171,40 +178,6 @@ func (h *History) insists(s *Saying) bool {
 		return true // "use tabs"
 	}
 	return t.Length <= maxLength && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.dissents || t.Correction > 0.5)
-}
-
-// rarity weighs a stem. The added sayings stand for the ordinary talk that a
-// short history lacks, in which even its commonest word would be rare.
-func (h *History) rarity(id int32) float64 {
-	const unseenSayings = 100
-	st := &h.stems[id]
-	weight := math.Log(1 + float64(len(h.Sayings)+unseenSayings)/float64(len(st.sayings)))
-	if st.light {
-		return weight * 0.4
-	}
-	return weight
-}
-
-// weigh gives every saying its unit vector.
-func (h *History) weigh() {
-	rarities := make([]float64, len(h.stems))
-	for id := range rarities {
-		rarities[id] = h.rarity(int32(id))
-	}
-	for i := range h.Sayings {
-		terms, length := h.Sayings[i].Terms, 0.0
-		for _, t := range terms {
-			if t.weight > 0 {
-				length += rarities[t.ID] * rarities[t.ID]
-			}
-		}
-		for j, t := range terms {
-			if t.weight > 0 {
-				terms[j].weight = float32(rarities[t.ID] / math.Sqrt(length))
-			}
-		}
-	}
-	h.scratch = accumulator{values: make([]float64, len(h.stems))}
 }
 
 // around widens a span to the whole clauses that it touches.

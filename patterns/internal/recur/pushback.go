@@ -9,6 +9,8 @@ import (
 const (
 	// scarce is the most pushback, as a multiple of a group's own, at which a shared word is no accident.
 	scarce = 5
+	// littlePushback is the most turns of it in a history that these rules are for.
+	littlePushback = 16
 	// insistedTurns is how many turns of scarce pushback earn a group insistedLogit.
 	insistedTurns = 3
 	insistedLogit = 0.4
@@ -31,7 +33,7 @@ func (h *History) pushback(g *Group) int {
 // standsOut reports whether the group is a large part of all the person's pushback.
 func (h *History) standsOut(g *Group) bool {
 	n := h.pushback(g)
-	return n > 0 && h.insistent <= scarce*n
+	return n > 0 && h.insistent <= min(scarce*n, littlePushback)
 }
 
 // gather adds to a group that stands out the unclaimed pushback that has one of

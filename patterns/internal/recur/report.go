@@ -94,6 +94,6 @@ func (h *History) vectorOf(stems []string) vector {
 		}
 	}
 	h.scratch.reset()
-	h.scratch.add(&s)
+	h.scratch.add(s.Terms)
 	return h.scratch.unit()
 }

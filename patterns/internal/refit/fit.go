@@ -41,7 +41,7 @@ func fit(examples []example, p prior) model.Linear {
 			firmness[i] = p.wordsFirm
 		}
 	}
-	descend(weights, func(gradient []float64) {
+	descend(weights, means, func(gradient []float64) {
 		for i := range gradient {
 			gradient[i] = firmness[i] * (weights[i] - means[i])
 		}
@@ -68,8 +68,9 @@ func fit(examples []example, p prior) model.Linear {
 	return fitted
 }
 
-// descend minimises by Adam, with a step that shrinks to nothing.
-func descend(weights []float64, slope func(gradient []float64)) {
+// descend minimises by Adam, with a step that shrinks to nothing. No weight takes
+// the opposite sign to its prior: a few people are too little evidence for that.
+func descend(weights, means []float64, slope func(gradient []float64)) {
 	gradient, momentum, scale := make([]float64, len(weights)), make([]float64, len(weights)), make([]float64, len(weights))
 	for step := range steps {
 		slope(gradient)
@@ -78,6 +79,9 @@ func descend(weights []float64, slope func(gradient []float64)) {
 			momentum[i] = 0.9*momentum[i] + 0.1*g
 			scale[i] = 0.99*scale[i] + 0.01*g*g
 			weights[i] -= rate * momentum[i] / (math.Sqrt(scale[i]) + 1e-9)
+			if weights[i]*means[i] < 0 {
+				weights[i] = 0
+			}
 		}
 	}
 }

@@ -66,11 +66,11 @@ func correctionExamples(p *project) (examples []example) {
 	return examples
 }
 
-// standingExamples gives a turn's label to each of its sentences, which share its weight.
+// standingExamples gives a turn's label to each of its sentences. The more there are, the less the label says of any one.
 func standingExamples(p *project) (examples []example) {
 	p.eachTurn(func(t *speech.Turn, label *labelledTurn) {
 		for i := range t.Sentences {
-			e := example{features: model.StandingFeatures(t, &t.Sentences[i]), weight: 1 / float64(len(t.Sentences))}
+			e := example{features: model.StandingFeatures(t, &t.Sentences[i]), weight: 1 / math.Pow(float64(len(t.Sentences)), 2)}
 			if label.Standing || slices.ContainsFunc(label.Patterns, func(id string) bool { return p.high[id] }) {
 				e.target = 1
 			}

@@ -8,6 +8,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/words"
+	"minectl/patterns/internal/lexicon"
 )
 
 // Session is what the miner reads in one transcript.
@@ -38,6 +39,33 @@ func (s *Session) noteWork(events []record.Event) {
 		}
 	}
 	s.Built, s.Tools = stemsIn(built), stemsIn(tools)
+}
+
+func response(reply []lexicon.Sentence, later []record.Event) []string {
+	const maxDeeds = 6
+	var deeds []string
+	for _, e := range later {
+		if e.Kind.IsTurn() || len(deeds) == maxDeeds {
+			break
+		}
+		switch {
+		case e.Call == nil, e.Call.Action == record.ActionRead, e.Call.Action == record.ActionSearch:
+		case e.Call.Action == record.ActionShell, e.Call.Action == record.ActionSkill:
+			fields := strings.Fields(e.Text[:min(len(e.Text), 60)])
+			deeds = append(deeds, "$ "+strings.Join(fields[:min(len(fields), 3)], " "))
+		default:
+			deeds = append(deeds, "$ "+e.Call.Tool)
+		}
+	}
+	for _, s := range reply {
+		for _, w := range s.Words {
+			if !w.Stop && !w.Light {
+				deeds = append(deeds, w.Stem)
+			}
+		}
+	}
+	slices.Sort(deeds)
+	return slices.Compact(deeds)
 }
 
 // stemsIn splits names at underscores and capitals too.

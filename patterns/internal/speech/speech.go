@@ -36,6 +36,10 @@ type Turn struct {
 	Stopped bool // they interrupted the agent, or refused a call
 	Asked   bool // the agent had just asked them something
 	Edited  bool // the agent had changed files since their last turn
+	// Prompted is the stems with which the agent's last message ended.
+	Prompted map[string]bool
+	// Response is the stems of the reply, and the first things that the agent did.
+	Response []string
 	// Reply is how the agent began its answer.
 	Reply []lexicon.Sentence
 }
@@ -43,6 +47,7 @@ type Turn struct {
 // Reader reads the transcripts of one project, oldest first.
 type Reader struct {
 	lexicon  *lexicon.Reader
+	parser   words.Parser
 	sent     map[stamp]bool
 	openings map[uint64]time.Time
 }
@@ -73,7 +78,9 @@ func (r *Reader) Read(t record.Transcript) Session {
 		next.Event = e
 		next.Stopped = next.Stopped || e.Kind == record.KindFeedback
 		next.Sentences = r.own(e.Text, t.Events[max(0, i-echoEvents):i])
+		next.Prompted = r.prompted(t.Events[:i])
 		next.Reply = r.reply(t.Events[i+1:])
+		next.Response = response(next.Reply, t.Events[i+1:])
 		next.Resend = r.sentElsewhere(next)
 		if n := len(turns); n > 0 {
 			markRetry(&turns[n-1], &next, worked && !next.Stopped)
@@ -126,6 +133,37 @@ func echoes(sentence string, earlier []record.Event) bool {
 	return slices.ContainsFunc(earlier, func(e record.Event) bool {
 		return (e.Kind == record.KindReply || e.Kind == record.KindResult) && strings.Contains(e.Text, sentence)
 	})
+}
+
+func (r *Reader) prompted(earlier []record.Event) map[string]bool {
+	for _, e := range slices.Backward(earlier) {
+		if e.Kind.IsTurn() {
+			break
+		}
+		if e.Kind != record.KindReply {
+			continue
+		}
+		stems := map[string]bool{}
+		for _, w := range r.parser.Parse(e.Text[max(0, len(e.Text)-2*replyHead):]) {
+			stems[w.Stem] = true
+		}
+		return stems
+	}
+	return nil
+}
+
+// Echo is the share of the sentence's content words that the agent had just used.
+func (t *Turn) Echo(s *lexicon.Sentence) float64 {
+	var content, echoed float64
+	for _, w := range s.Words {
+		if w.Stop || w.Light {
+			continue
+		}
+		if content++; t.Prompted[w.Stem] {
+			echoed++
+		}
+	}
+	return echoed / max(1, content)
 }
 
 func (r *Reader) reply(later []record.Event) []lexicon.Sentence {
