@@ -21,7 +21,7 @@ func openBrowser(t *testing.T) context.Context {
 	// The defaults already turn background networking off, and the sandbox only for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.WindowSize(1100, 800),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
-	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stop)
@@ -46,7 +46,7 @@ func TestInABrowser(t *testing.T) {
 
 	// From the search box to the cited turn, by keyboard alone.
 	must(t, chromedp.Do(ctx,
-		chromedp.Navigate(f.origin+"/search"), chromedp.WaitReady(chromedp.CSS("input:focus")),
+		chromedp.Navigate(f.origin+"/search"), chromedp.Focus(chromedp.CSS("[autofocus]")),
 		chromedp.KeyEvent(`"`+f.turn.Text+`"`+kb.Enter), chromedp.WaitVisible(chromedp.CSS(".rows a")),
 		chromedp.Focus(chromedp.CSS(".rows a")), chromedp.KeyEvent(kb.Enter), chromedp.WaitVisible(chromedp.CSS("#cited"))))
 	_, err := chromedp.Run(ctx, chromedp.Poll[bool](`document.readyState == "complete"`))

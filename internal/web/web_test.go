@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -67,7 +68,7 @@ func serve(tb testing.TB, events int) fixture {
 		stop()
 		must(tb, <-served)
 	})
-	f.origin = server.Address()
+	f.origin, f.app.Config.Web.Port = server.Address(), server.listener.Addr().(*net.TCPAddr).Port
 	f.token, err = LoadToken(f.app.Paths)
 	must(tb, err)
 	return f
