@@ -98,6 +98,20 @@ func TestReloadsTheConfiguration(t *testing.T) {
 	}
 }
 
+func TestReadsAgainWhatARestoreTookAway(t *testing.T) {
+	a := apptest.New(t)
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	m := start(t, a, brisk)
+	check(t, a.Store.Backup(t.Context(), backup))
+	apptest.Append(t, apptest.TranscriptPath(a, "shop", "one"), apptest.Typed(shop, "one", 1, "apple"))
+	m.finds("apple")
+	if stats, err := keeper.Restore(t.Context(), a, backup); err != nil || stats.Events != 0 {
+		t.Fatalf("Restore = %+v, %v", stats, err)
+	}
+	m.logs("reloaded")
+	m.finds("apple")
+}
+
 func TestWaitsForACommandButNotForAnotherDaemon(t *testing.T) {
 	a := apptest.New(t)
 	k, err := keeper.Hold(a, "minectl scan")

@@ -7,10 +7,8 @@ package keeper
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -30,8 +28,9 @@ type Keeper struct {
 	hooks  hookstate.Store
 
 	// turn is held to change events. It is a channel so that waiting for it can be cancelled.
-	turn    chan struct{}
-	scanner *scan.Scanner
+	turn     chan struct{}
+	scanner  *scan.Scanner
+	restored chan struct{}
 
 	// quoting is held for reading by work that copies transcript text, and for writing to erase some.
 	quoting   sync.RWMutex
@@ -63,7 +62,7 @@ func Hold(a *app.App, name string) (*Keeper, error) {
 	}
 	k := &Keeper{
 		store: a.Store, writer: writer, hooks: hookstate.In(a.Paths),
-		turn: make(chan struct{}, 1), scanner: scan.NewScanner(a.Store, writer),
+		turn: make(chan struct{}, 1), restored: make(chan struct{}, 1), scanner: scan.NewScanner(a.Store, writer),
 		holder: Holder{Name: name, PID: os.Getpid(), Version: app.Version(), Since: a.Now(), Troubles: map[string]string{}},
 	}
 	k.unerased, k.interrupt = context.WithCancel(context.Background())
@@ -112,40 +111,6 @@ func (k *Keeper) Read(ctx context.Context, req scan.Request, files []ingest.File
 // Repack joins the archive's small frames.
 func (k *Keeper) Repack(ctx context.Context) error { return k.writer.Repack(ctx) }
 
-// Expire forgets the sessions that ended before a time. A zero time keeps all.
-func (k *Keeper) Expire(ctx context.Context, before time.Time) (record.Forgotten, error) {
-	if before.IsZero() {
-		return record.Forgotten{}, nil
-	}
-	// Looking first spares other work an interruption for nothing.
-	begun, err := k.store.Sessions(ctx, record.Filter{Until: before})
-	if err != nil || !slices.ContainsFunc(begun, func(s record.Session) bool { return s.Ended.Before(before) }) {
-		return record.Forgotten{}, err
-	}
-	return k.forget(ctx, record.Forgetting{Before: before})
-}
-
-// Quoting runs work that copies transcript text elsewhere, such as mining. Forgetting
-// interrupts it and it starts again, so that it cannot write back what was just erased.
-func (k *Keeper) Quoting(ctx context.Context, work func(context.Context) error) error {
-	for {
-		interrupted, err := k.quote(ctx, work)
-		if err == nil || !interrupted || ctx.Err() != nil {
-			return err
-		}
-	}
-}
-
-func (k *Keeper) quote(ctx context.Context, work func(context.Context) error) (interrupted bool, err error) {
-	k.quoting.RLock()
-	defer k.quoting.RUnlock()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(k.unerased, cancel)()
-	err = work(ctx)
-	return k.unerased.Err() != nil, err
-}
-
 func (k *Keeper) scan(ctx context.Context, req scanRequest, progress func(scan.Progress)) (scan.Report, error) {
 	report, err := inTurn(ctx, k, func() (scan.Report, error) { return k.scanner.Scan(ctx, req.Request, progress) })
 	if err != nil {
@@ -154,30 +119,6 @@ func (k *Keeper) scan(ctx context.Context, req scanRequest, progress func(scan.P
 	expired, err := k.Expire(ctx, req.Expiry)
 	report.Expired = expired.Sessions
 	return report, err
-}
-
-func (k *Keeper) forget(ctx context.Context, what record.Forgetting) (record.Forgotten, error) {
-	// This comes first because it can be repeated, where a forgotten session can no longer be named.
-	purge := hookstate.Forgetting{Before: what.Before, Words: what.Text != ""}
-	if what.Session != "" {
-		purge.Sessions = []string{what.Session}
-	}
-	if what.Project != "" {
-		purge.Projects = []string{what.Project}
-	}
-	if err := k.hooks.Purge(ctx, purge); err != nil {
-		return record.Forgotten{}, fmt.Errorf("purge minehook's state: %w", err)
-	}
-	return erasing(ctx, k, func() (record.Forgotten, error) { return k.writer.Forget(ctx, what) })
-}
-
-func (k *Keeper) restore(ctx context.Context, path string) (storage.Stats, error) {
-	return erasing(ctx, k, func() (storage.Stats, error) {
-		if err := k.writer.Restore(ctx, path); err != nil {
-			return storage.Stats{}, err
-		}
-		return k.store.Stats(ctx)
-	})
 }
 
 func (k *Keeper) verify(ctx context.Context, _ nothing) (nothing, error) {
@@ -197,18 +138,6 @@ func inTurn[T any](ctx context.Context, k *Keeper, work func() (T, error)) (T, e
 		var zero T
 		return zero, ctx.Err()
 	}
-}
-
-// erasing runs work that removes events and positions, with nothing else under way.
-func erasing[T any](ctx context.Context, k *Keeper, work func() (T, error)) (T, error) {
-	return inTurn(ctx, k, func() (T, error) {
-		k.interrupt()
-		k.quoting.Lock()
-		defer k.quoting.Unlock()
-		k.unerased, k.interrupt = context.WithCancel(context.Background())
-		k.scanner = scan.NewScanner(k.store, k.writer)
-		return work()
-	})
 }
 
 // SetTrouble records how a task last went, for status and doctor, and reports whether that is news.

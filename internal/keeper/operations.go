@@ -42,8 +42,13 @@ func Search(ctx context.Context, a *app.App, query record.Query) ([]record.Hit, 
 	if errors.Is(err, socket.ErrNoServer) {
 		hits, err = a.Store.Search(ctx, query)
 	}
-	if errors.Is(err, storage.ErrIndexBusy) || errors.Is(err, storage.ErrIndexStale) || errors.Is(err, socket.ErrSilent) {
-		hits, err = run(ctx, a, opSearch, query, (*Keeper).Search)
+	if errors.Is(err, storage.ErrIndexBusy) || errors.Is(err, storage.ErrIndexStale) {
+		return run(ctx, a, opSearch, query, (*Keeper).Search)
+	}
+	if errors.Is(err, socket.ErrSilent) { // names the holder, without waiting for it a second time
+		return either(ctx, a, string(opSearch),
+			func(k *Keeper) ([]record.Hit, error) { return k.Search(ctx, query) },
+			func() ([]record.Hit, error) { return nil, err })
 	}
 	return hits, err
 }
