@@ -41,3 +41,10 @@ func ReplayChecks(checks []record.Check, objections []record.Ref, each func(func
 	}
 	return results, nil
 }
+
+// KeepCalls saves reading a history again for [ProveChecks] after it has been mined. The history
+// that it returns is whole the first time; later, while they fit in memory, it gives only turns and calls.
+func KeepCalls(each func(func(record.Transcript) error) error) func(func(record.Transcript) error) error {
+	const budget = 24 << 20
+	return replay.Keep(each, budget)
+}

@@ -63,9 +63,13 @@ func ReadRequest(message string) Request {
 	words := tokens(message)
 	const shortReply = 12
 	if len(words) > 0 && len(words) <= shortReply && !slices.ContainsFunc(words, isNegator) {
-		r.Agrees = among(words[0], "yes y yep yeah ok okay sure go proceed approved fine") || strings.Join(words, " ") == "do it"
-		r.Insists = slices.Contains(words, "override") ||
-			(slices.Index(words, "anyway") > 0 && slices.Contains(words, "it"))
+		// "OK, now the tests" agrees to nothing.
+		r.Agrees = among(words[0], "yes y yep yeah") || !slices.ContainsFunc(words, func(word string) bool {
+			return !among(word, "ok okay sure fine go ahead for do it please proceed approved that's is that")
+		})
+		phrase := strings.Join(words, " ")
+		r.Insists = strings.Contains(phrase, "it anyway") || strings.Contains(phrase, "ahead anyway") ||
+			(among(words[0], "override ignore") && among(words[len(words)-1], "check hook"))
 	}
 	return r
 }

@@ -87,8 +87,8 @@ func (s Span) revisions(ctx context.Context, g git) (args []string, words string
 	}
 	if s.Base == "" {
 		// A CI job has nothing staged, and checking that would be a check that cannot fail.
-		if _, staged := g.output(ctx, "diff", "--cached", "--quiet"); staged != nil || os.Getenv("CI") == "" {
-			return stagedRevisions(ctx, g), "the staged changes", nil
+		if staged, err := g.changedFiles(ctx, []string{"--cached"}); len(staged) > 0 || os.Getenv("CI") == "" {
+			return stagedRevisions(ctx, g), "the staged changes", err
 		}
 		s.Base = baseInCI()
 	}

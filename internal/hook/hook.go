@@ -84,7 +84,8 @@ func (x *exchange) isEcho() bool {
 		x.session.Recent = slices.Delete(recent, i, i+1)
 		return true
 	}
-	x.session.Recent = append(recent[max(len(recent)-remembered, 0):], this)
+	recent = append(recent, this)
+	x.session.Recent = recent[max(len(recent)-remembered, 0):]
 	return false
 }
 

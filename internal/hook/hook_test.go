@@ -135,6 +135,8 @@ func TestGivesWayToThePersonForOneTurn(t *testing.T) {
 	if kept, err := os.ReadFile(state[0]); err != nil || strings.Contains(string(kept), "zebra") {
 		t.Errorf("the prompt was kept (%v): %s", err, kept)
 	}
+	s.say("OK, now the docs")
+	expect(t, "no answer", s.run("git push"), denied)
 	s.say("Yes, go ahead")
 	expect(t, "agreed to", s.run("git push"), silence)
 	expect(t, "the next turn", s.run("npm install"), denied)

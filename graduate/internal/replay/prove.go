@@ -40,7 +40,7 @@ func Prove(patterns []record.Pattern, history History) ([]*record.Check, []*reco
 		own := results[:len(rivals)]
 		results = results[len(rivals):]
 		if best := choose(patterns[i], rivals, own); best >= 0 {
-			rivals[best].Action = actionFor(rivals[best], own[best])
+			rivals[best].Action = actionFor(patterns[i], rivals[best], own[best])
 			checks[i], replays[i] = &rivals[best].Check, &own[best]
 		}
 	}
@@ -123,15 +123,18 @@ func objectedSessions(r record.Replay) int {
 	return len(sessions)
 }
 
-func actionFor(c candidate, r record.Replay) record.CheckAction {
+// actionFor never strengthens a check that a person chose. One that was guessed, here or by a model, gets what history earns it.
+func actionFor(p record.Pattern, c candidate, r record.Replay) record.CheckAction {
 	switch {
-	case r.Stopped() == 0 || c.Action == record.CheckWarn:
+	case r.Stopped() == 0:
 		return c.Action
 	case !r.SupportsDenial():
 		return record.CheckWarn
-	case !c.given && 2*r.Tolerated > r.Objected:
+	case c.given && p.Origin != record.OriginModel:
+		return c.Action
+	case 2*r.Tolerated > r.Objected:
 		return record.CheckAsk
 	default:
-		return c.Action
+		return record.CheckDeny
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"minectl/graduate/internal/replay"
 	"minectl/internal/check"
 	"minectl/internal/record"
@@ -160,6 +162,32 @@ func TestReactions(t *testing.T) {
 	}
 	if want := "s0 objected, s1 objected, s2 asked, s3 tolerated, s6 objected"; strings.Join(got, ", ") != want || results[0].Opportunities != 6 {
 		t.Errorf("got %v of %d, want %s of 6", got, results[0].Opportunities, want)
+	}
+}
+
+func TestAModelsCheckGetsTheActionThatHistoryEarns(t *testing.T) {
+	p, pattern := corrected("Stick to the package manager.", "$ npm i")
+	pattern.Check = &record.Check{Action: record.CheckWarn, Commands: []string{"npm"}}
+	for origin, want := range map[record.Origin]record.CheckAction{record.OriginModel: record.CheckDeny, record.OriginRemember: record.CheckWarn} {
+		pattern.Origin = origin
+		if c, _ := prove(t, p, pattern); c.Action != want {
+			t.Errorf("from %s: %s, want %s", origin, c.Action, want)
+		}
+	}
+}
+
+func TestAKeptHistoryProvesTheSame(t *testing.T) {
+	p, pattern := corrected("Don't use npm.", "$ npm i", "=ok", "$ npm ci", "=denied")
+	_, want := prove(t, p, pattern)
+	for budget, wantReads := range map[int]int{1 << 20: 1, 3000: 2} {
+		reads := 0
+		_, got, err := replay.Prove([]record.Pattern{pattern}, replay.Keep(func(visit func(record.Transcript) error) error {
+			reads++
+			return p.each(visit)
+		}, budget))
+		if err != nil || reads != wantReads || !cmp.Equal(got[0], want) {
+			t.Errorf("within %d bytes: %d reads, %v, %+v", budget, reads, err, got[0])
+		}
 	}
 }
 
