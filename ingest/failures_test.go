@@ -70,6 +70,19 @@ func TestHugeResultIsCutInTheMiddle(t *testing.T) {
 	equal(t, "archived bytes", len(text), len(a.raw()))
 }
 
+func TestLittleIsKeptOfAFileThatWasRead(t *testing.T) {
+	for tool, most := range map[string]int{"Read": 300, "Bash": 1600} {
+		call := `{"type":"assistant","uuid":"a","cwd":"/","message":{"content":[{"type":"tool_use","id":"t","name":"` + tool +
+			`","input":{"file_path":"a.go","command":"cat a.go"}}]}}` + "\n"
+		path := transcript(t, call)
+		a := newArchive(t).sync(path)
+		extend(t, path, toolResult("r", strings.Repeat("code ", 1000)))
+		if kept := len(a.sync(path).events[1].Text); kept > most || kept < most/2 {
+			t.Errorf("kept %d bytes of what %s gave", kept, tool)
+		}
+	}
+}
+
 func TestSecretAtTheCutIsStillRedacted(t *testing.T) {
 	token := "ghp_" + "Zx81kQp0Lm3Nv7Rt5Yw2Bc9Df4Gh6Js0Ae1U"
 	a := newArchive(t).sync(transcript(t, toolResult("r", strings.Repeat("word ", 200)+token+strings.Repeat(" word", 2000))))
@@ -112,7 +125,8 @@ func TestCutOffCompressedFile(t *testing.T) {
 
 func TestCutOffDocumentKeepsItsWholeMessages(t *testing.T) {
 	text := string(load(t, "gemini-document.json"))
-	path := write(t, filepath.Join(scratch(t), "chat.json"), text[:strings.Index(text, "pnpm here")])
+	start, _, _ := strings.Cut(text, "pnpm here")
+	path := write(t, filepath.Join(scratch(t), "chat.json"), start)
 	a := newArchive(t).sync(path)
 	equal(t, "turns", 1, len(a.turns()))
 	a.wantDamage(1, "cut off")

@@ -14,7 +14,7 @@ type credential struct {
 	accept  func(secret string) bool
 }
 
-var credentialRules = sync.OnceValue(func() []credential {
+func credentialRules() []credential {
 	const (
 		quoted = `\\?"([^"\\\s]{4,})\\?"|'([^'\s]{4,})'`
 		bare   = `([^\s"'\x60\\;,&(){}\[\]<>]{4,})(?:[^(\[\w]|$)`
@@ -38,23 +38,29 @@ var credentialRules = sync.OnceValue(func() []credential {
 		rule(`sshpass -p ?(?:`+quoted+`|`+bare+`)`, anything, "sshpass"),
 		rule(`curl [^\n|;&]*?(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']{3,})`, anything, "curl "),
 	}
+}
+
+var credentialCues = sync.OnceValue(func() *cues[credential] {
+	index := new(cues[credential])
+	for _, rule := range credentialRules() {
+		for _, cue := range rule.cues {
+			index.add(cue, rule)
+		}
+	}
+	return index
 })
 
 func credentials(text string) []span {
 	const reach = 600
 	var found []span
-	for _, rule := range credentialRules() {
-		for _, cue := range rule.cues {
-			for at := range occurrences(text, cue) {
-				groups := rule.pattern.FindStringSubmatchIndex(text[at:min(len(text), at+reach)])
-				for i := 2; i < len(groups); i += 2 {
-					if groups[i] < 0 {
-						continue
-					}
-					if secret := text[at+groups[i] : at+groups[i+1]]; !placeholder(secret) && rule.accept(secret) {
-						found = append(found, span{at + groups[i], at + groups[i+1]})
-					}
-				}
+	for at, rule := range credentialCues().in(text) {
+		groups := rule.pattern.FindStringSubmatchIndex(text[at:min(len(text), at+reach)])
+		for i := 2; i < len(groups); i += 2 {
+			if groups[i] < 0 {
+				continue
+			}
+			if secret := text[at+groups[i] : at+groups[i+1]]; !placeholder(secret) && rule.accept(secret) {
+				found = append(found, span{at + groups[i], at + groups[i+1]})
 			}
 		}
 	}

@@ -26,13 +26,7 @@ type ruleSet struct {
 	Rules     []*rule
 	Allowlist *allowlist
 
-	byPrefix map[[2]byte][]keyword
-	starts   [256][256]bool // the keys of byPrefix, for speed
-}
-
-type keyword struct {
-	text string
-	rule *rule
+	keywords cues[*rule]
 }
 
 type rule struct {
@@ -58,17 +52,13 @@ type allowlist struct {
 }
 
 func (s *ruleSet) index() {
-	s.byPrefix = map[[2]byte][]keyword{}
 	for _, r := range s.Rules {
 		if r.Path != "" {
 			continue // meant for one kind of file
 		}
 		r.pattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(forProse(r.Regex)) })
 		for _, word := range r.Keywords {
-			word = strings.ToLower(word)
-			prefix := [2]byte{word[0], word[1]}
-			s.byPrefix[prefix] = append(s.byPrefix[prefix], keyword{word, r})
-			s.starts[word[0]][word[1]] = true
+			s.keywords.add(strings.ToLower(word), r)
 		}
 	}
 }
@@ -109,14 +99,9 @@ func (s *ruleSet) match(text string) []span {
 
 func (s *ruleSet) triggered(lower string) []*rule {
 	var rules []*rule
-	for i := 0; i+1 < len(lower); i++ {
-		if !s.starts[lower[i]][lower[i+1]] {
-			continue
-		}
-		for _, k := range s.byPrefix[[2]byte{lower[i], lower[i+1]}] {
-			if strings.HasPrefix(lower[i:], k.text) && !slices.Contains(rules, k.rule) {
-				rules = append(rules, k.rule)
-			}
+	for _, r := range s.keywords.in(lower) {
+		if !slices.Contains(rules, r) {
+			rules = append(rules, r)
 		}
 	}
 	return rules

@@ -48,6 +48,10 @@ func (s *Sink) Call(key Key, id, tool string, args gjson.Result) {
 	if text == "" && call.Action != record.ActionPlan {
 		call.Action, text, size = record.ActionOther, args.String(), injectedLimit
 	}
+	if call.ID != "" && (call.Action == record.ActionRead || call.Action == record.ActionSearch || call.Action == record.ActionEdit) {
+		const most = 16
+		s.FileCalls = append(s.FileCalls[max(0, len(s.FileCalls)-most):], call.ID)
+	}
 	s.add(key, record.Event{Kind: record.KindCall, Call: &call}, text, size)
 }
 

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"minectl/internal/record"
@@ -76,7 +77,14 @@ func (s *Sink) Result(key Key, result record.Result, text string) {
 		result.Outcome = record.OutcomeFailed
 	}
 	result.CallID = name(result.CallID)
-	s.add(key, record.Event{Kind: record.KindResult, Result: &result}, strings.TrimSpace(text), resultLimit)
+	size := resultLimit
+	if i := slices.Index(s.FileCalls, result.CallID); i >= 0 {
+		s.FileCalls = slices.Delete(s.FileCalls, i, i+1)
+		if result.Outcome == record.OutcomeOK {
+			size = glimpseLimit // it only repeats the repository, and would be a third of all stored text
+		}
+	}
+	s.add(key, record.Event{Kind: record.KindResult, Result: &result}, strings.TrimSpace(text), size)
 }
 
 func (s *Sink) add(key Key, event record.Event, text string, size limit) {

@@ -31,6 +31,8 @@ type State struct {
 	Dir      string    `json:"dir,omitempty"`
 	Branch   string    `json:"branch,omitempty"`
 	Time     time.Time `json:"time,omitzero"`
+	// FileCalls lists the latest calls that read, search or edit files and have no result yet.
+	FileCalls []string `json:"file_calls,omitempty"`
 }
 
 // Session is a session, and the top of the checkout that it started in.

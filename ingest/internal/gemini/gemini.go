@@ -142,7 +142,7 @@ func (d *Decoder) call(out *emit.Sink, message, id string, call gjson.Result) {
 	if d.fresh("call " + id) {
 		out.Call(key(0), id, tool, args)
 	}
-	if status != "success" && status != "error" && status != "cancelled" || !d.fresh("result "+id) { //nolint:misspell // the client's spelling
+	if status != "success" && status != "error" && status != "cancelled" || !d.fresh("result "+id) {
 		return
 	}
 	response := call.Get("result.0.functionResponse.response")
