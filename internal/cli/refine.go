@@ -142,8 +142,11 @@ func describePlan(plan *refine.Plan) string {
 			projects = append(projects, projectName(r.Project))
 		}
 	}
-	return fmt.Sprintf("%s from %s: about %d tokens in %s", plain.Count(turns, "turn"), strings.Join(projects, ", "),
-		tokens, plain.Count(len(plan.Requests), "request"))
+	what := plain.Count(turns, "turn")
+	if turns == 0 {
+		what = "the known patterns"
+	}
+	return fmt.Sprintf("%s from %s: about %d tokens in %s", what, strings.Join(projects, ", "), tokens, plain.Count(len(plan.Requests), "request"))
 }
 
 func sendRequests(ctx context.Context, e *env, plan *refine.Plan, cfg config.Refine, yes bool) error {

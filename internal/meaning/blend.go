@@ -18,7 +18,7 @@ import (
 
 const (
 	// leastCosine is where results stop being about the query.
-	leastCosine = 0.45
+	leastCosine = 0.4
 	mostNear    = 20
 	// notesPerQuery is how many new notes a search embeds while the person waits.
 	notesPerQuery = 3

@@ -62,6 +62,16 @@ func TestAnswersImportIntoAnyStoreOfTheSameTranscripts(t *testing.T) {
 	}
 }
 
+func TestImportingAgainAsksNothingMore(t *testing.T) {
+	s, dir := newShop(t), t.TempDir()
+	s.answerFile(s.export(dir)[0], finds(cents(nil), fields{"key": "green", "title": "Paint it green.", "turns": "banner", "said": "paint the"}))
+	s.take(dir)
+	s.take(dir)
+	if requests := s.plan().Requests; len(requests) != 0 {
+		t.Errorf("requests = %+v", requests)
+	}
+}
+
 func TestPartsAnsweredApartAreMerged(t *testing.T) {
 	s, dir := longShop(t), t.TempDir()
 	paths := s.export(dir)

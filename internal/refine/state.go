@@ -93,12 +93,16 @@ func apply(ctx context.Context, a *app.App, o *Outcome, text string, s sent, uns
 	case err != nil:
 		return err
 	}
-	state.known, state.answeredApart = merged, len(unseen) > 0
+	state.known = merged
 	for _, e := range s {
 		if !state.read[e.Ref] && !e.isSummary() {
 			o.Turns++
 		}
 		state.read[e.Ref] = true
+	}
+	// An answer that is imported again has not seen its own patterns, which is no reason to look for duplicates.
+	if o.Turns > 0 || len(s) == 0 {
+		state.answeredApart = len(unseen) > 0
 	}
 	o.Patterns, o.Dropped = len(findings)-len(dropped), dropped
 	return state.save(ctx, a, o.Project)
