@@ -16,6 +16,7 @@ import (
 	"minectl/internal/app"
 	"minectl/internal/config"
 	"minectl/internal/keeper"
+	"minectl/internal/web"
 	"minectl/schedule"
 	"minectl/storage"
 )
@@ -49,6 +50,7 @@ type daemon struct {
 	app       atomic.Pointer[app.App]
 	keeper    *keeper.Keeper
 	scheduler *schedule.Scheduler
+	page      atomic.Pointer[web.Server]
 	activity  *activity
 	indexDue  nudge
 	embedDue  nudge
@@ -124,6 +126,7 @@ func (d *daemon) takeLock(ctx context.Context, a *app.App) (*keeper.Keeper, erro
 
 func (d *daemon) listen(ctx context.Context, end context.CancelCauseFunc) (stop func(), err error) {
 	server := d.keeper.NewServer()
+	web.AddressOp.Handle(server, d.pageAddress)
 	server.Outdated = func() bool {
 		replaced := d.program.replaced()
 		if replaced {

@@ -3,6 +3,7 @@ package daemon
 import (
 	"errors"
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"minectl/internal/keeper"
 	"minectl/internal/record"
 	"minectl/internal/socket"
+	"minectl/internal/web"
 )
 
 func TestTailsWhateverHappensToAFile(t *testing.T) {
@@ -96,6 +98,25 @@ func TestReloadsTheConfiguration(t *testing.T) {
 	if trouble := m.troubles()["reloading the configuration"]; !strings.Contains(trouble, "sorces") {
 		t.Errorf("a typo is reported as %q", trouble)
 	}
+}
+
+func TestServesThePageUntilItIsTurnedOff(t *testing.T) {
+	a := apptest.New(t)
+	m := start(t, a, brisk)
+	address := func() string {
+		origin, err := web.AddressOp.Call(t.Context(), socket.Client{Store: a.Paths.Store}, struct{}{})
+		check(t, err)
+		return origin
+	}
+	m.logs("serving the page")
+	response, err := http.Get(address())
+	check(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusUnauthorized && response.StatusCode != http.StatusForbidden {
+		t.Errorf("without the token, the page answers %s", response.Status)
+	}
+	apptest.Append(t, a.Paths.Config, "web.enabled = false\n")
+	m.eventually("the page to close", func() bool { return address() == "" })
 }
 
 func TestReadsAgainWhatARestoreTookAway(t *testing.T) {

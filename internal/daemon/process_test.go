@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"minectl/internal/app"
+	"minectl/internal/apptest"
 	"minectl/internal/keeper"
 	"minectl/internal/record"
 )
@@ -56,6 +57,9 @@ func spawn(tb testing.TB, a *app.App, pace string, command ...string) *mined {
 	tb.Helper()
 	if len(command) == 0 {
 		command = []string{self(tb), "--verbose"}
+	}
+	if _, err := os.Stat(a.Paths.Config); err != nil {
+		apptest.Append(tb, a.Paths.Config, "web.port = 0\n") // leaves the usual port to a real daemon
 	}
 	m := &mined{tb: tb, app: a, cmd: exec.Command(command[0], command[1:]...)}
 	m.cmd.Env, m.cmd.Stderr = append(os.Environ(), paceVariable+"="+pace), m

@@ -61,7 +61,7 @@ func (d *daemon) startConfigured(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	a := d.app.Load()
 	var workers sync.WaitGroup
-	for _, work := range []func(context.Context, *app.App){d.tail} {
+	for _, work := range []func(context.Context, *app.App){d.tail, d.servePage} {
 		workers.Go(func() { work(ctx, a) })
 	}
 	return func() {
