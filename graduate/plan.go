@@ -57,6 +57,11 @@ func (s *Site) Accept(p record.Proposal, accepted []record.Proposal) (Plan, erro
 
 // Undo plans taking an accepted artifact out. all is the accepted and retired proposals of every project.
 func (s *Site) Undo(p record.Proposal, all []record.Proposal) (Plan, error) {
+	all = slices.Clone(all)
+	back := slices.IndexFunc(all, func(old record.Proposal) bool { return old.Successor == p.ID && len(old.Layers) > 0 })
+	if back >= 0 {
+		all[back].Status, all[back].Successor, all[back].Remark = record.Accepted, "", ""
+	}
 	tree := s.site.Tree()
 	removal := s.site.Remove(tree, p, all)
 	if err := tree.Err(); err != nil {
@@ -66,11 +71,8 @@ func (s *Site) Undo(p record.Proposal, all []record.Proposal) (Plan, error) {
 	p.Draft, p.Status, p.Decided, p.Remark = record.Draft{}, record.Pending, time.Time{}, ""
 	plan := s.plan(p, removal, all)
 	plan.Changes, plan.Notes, plan.checks = tree.Changes(), removal.Notes, checks
-	for _, old := range all {
-		if old.Successor == p.ID && len(old.Layers) > 0 {
-			old.Status, old.Successor, old.Remark = record.Accepted, "", ""
-			plan.Others = append(plan.Others, old)
-		}
+	if back >= 0 && len(removal.Heirs[all[back].ID]) == 0 {
+		plan.Others = append(plan.Others, all[back])
 	}
 	return plan, nil
 }

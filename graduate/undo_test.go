@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,11 +105,20 @@ func TestAcceptThenUndoInAnyOrderChangesNothing(t *testing.T) {
 		var ids []string
 		for n := range rapid.IntRange(1, 4).Draw(rt, "proposals") {
 			p := anyProposal(rt, n)
-			b.apply(b.site().Accept(p, b.proposals))
+			if len(ids) > 0 && rapid.IntRange(0, 3).Draw(rt, "retires") == 0 {
+				p.Pattern.Upkeep = &record.Upkeep{Retires: ids[len(ids)-1]}
+			}
+			plan, err := b.site().Accept(p, b.proposals)
+			if err != nil && strings.Contains(err.Error(), "no agent would load it") {
+				continue
+			}
+			b.apply(plan, err)
 			ids = append(ids, p.ID)
 		}
-		for _, id := range rapid.Permutation(ids).Draw(rt, "order") {
-			b.undo(id)
+		for range ids {
+			// A retired artifact is back, and can be undone, once its retirement is.
+			accepted := slices.DeleteFunc(slices.Clone(b.proposals), func(p record.Proposal) bool { return p.Status != record.Accepted })
+			b.undo(accepted[rapid.IntRange(0, len(accepted)-1).Draw(rt, "next")].ID)
 		}
 		if diff := cmp.Diff(before, b.snapshot()); diff != "" {
 			rt.Fatalf("(-before +after):\n%s", diff)
@@ -176,5 +186,30 @@ func TestTheLastHookTakesTheRegistration(t *testing.T) {
 	}
 	if b.read("shop/.minectl/checks/no-yarn.toml") != "" || !strings.Contains(b.read("shop/.minectl/checks/no-yarn.toml.edited"), "branches") {
 		t.Error("the edited check should be off, and kept")
+	}
+}
+
+func TestARetirementCanBeUndoneAfterOtherAccepts(t *testing.T) {
+	isolate(t)
+	for _, artifact := range []record.Artifact{record.ArtifactInstruction, record.ArtifactHook, record.ArtifactADR} {
+		b := newBench(t, t.TempDir(), record.ClaudeCode, record.Codex)
+		b.write("shop/.claude/settings.json", []byte("{\n  \"model\": \"a\"\n}\n"))
+		before := b.snapshot()
+		b.apply(b.site().Accept(rule("aaaaaaaa", "No npm", artifact), nil))
+		retirement := record.Proposal{ID: "bbbbbbbb", Pattern: record.Pattern{Kind: record.PatternUpkeep, Upkeep: &record.Upkeep{Retires: "aaaaaaaa"}}}
+		b.apply(b.site().Accept(retirement, b.proposals))
+		if diff := cmp.Diff(before, b.snapshot()); diff != "" {
+			t.Errorf("%s, retired (-before +after):\n%s", artifact, diff)
+		}
+		b.apply(b.site().Accept(rule("cccccccc", "No yarn", artifact), b.proposals))
+		b.undo("bbbbbbbb")
+		b.undo("cccccccc")
+		if files := fmt.Sprint(b.snapshot()); !strings.Contains(files, "minectl:aaaaaaaa") || artifact == record.ArtifactHook && !strings.Contains(files, "minehook") {
+			t.Errorf("the %s is not back: %s", artifact, files)
+		}
+		b.undo("aaaaaaaa")
+		if diff := cmp.Diff(before, b.snapshot()); diff != "" {
+			t.Errorf("%s, undone (-before +after):\n%s", artifact, diff)
+		}
 	}
 }

@@ -75,6 +75,7 @@ func (d *desk) planAccept(ctx context.Context, id string, choice Choice) (gradua
 	if err != nil {
 		return plan, fmt.Errorf("proposal %s cannot be written: %w", p.ID, err)
 	}
+	plan.Proposal.Chosen = c.chosenBefore // what was chosen for this accept goes with its undo
 	plan.Proposal.Notes = append(plan.Proposal.Notes, c.site.Warnings(plan.Proposal)...)
 	return plan, nil
 }

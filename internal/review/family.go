@@ -14,9 +14,6 @@ const comparedPerProject = 60
 
 // findFamilies ties together the proposals that make one point in several projects, which makes them global.
 func (d *desk) findFamilies(ctx context.Context) error {
-	if len(d.projects) < d.Config.Mining.GlobalProjects {
-		return nil
-	}
 	perProject := make([][]record.Pattern, len(d.projects))
 	for i, project := range d.projects {
 		for _, origin := range []record.Origin{record.OriginMiner, originNear} {

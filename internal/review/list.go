@@ -89,7 +89,7 @@ func Show(ctx context.Context, a *app.App, id string, choice Choice) (p record.P
 	err = atDesk(ctx, a, func(d *desk) error {
 		c, err := d.consider(ctx, id, choice)
 		p = c.proposal
-		if err == nil && (p.Status == record.Pending || p.Status == record.Snoozed || p.Status != record.Accepted && choice.Artifact != "" || p.Status == record.Rejected) {
+		if err == nil && p.Status != record.Accepted && (p.Status != record.Retired || choice.Artifact != "") {
 			p = c.site.Draft(p, c.accepted)
 			p.Notes = append(p.Notes, c.site.Warnings(p)...)
 		}
@@ -105,6 +105,8 @@ type considered struct {
 	accepted []record.Proposal
 	// placed is true when the person stands in the checkout, or named it.
 	placed bool
+	// chosenBefore is the stored proposal's Chosen.
+	chosenBefore bool
 }
 
 func (d *desk) consider(ctx context.Context, id string, choice Choice) (c considered, err error) {
@@ -118,7 +120,7 @@ func (d *desk) consider(ctx context.Context, id string, choice Choice) (c consid
 		}
 	}
 	c.site, c.placed = d.siteAt(ctx, c.proposal.Project, checkout), placed || choice.Checkout != ""
-	if c.proposal.Status != record.Accepted {
+	if c.chosenBefore = c.proposal.Chosen; c.proposal.Status != record.Accepted {
 		c.proposal = c.site.Choose(c.proposal, choice.Artifact, choice.Scope)
 	}
 	c.accepted, err = d.Store.Proposals(ctx, "", record.Accepted)

@@ -72,15 +72,16 @@ func (d *desk) siteAt(ctx context.Context, project string, checkout repo.Checkou
 // checkoutOf returns the project's checkout that holds dir and true, or else its main one.
 func checkoutOf(project, dir string) (repo.Checkout, bool) {
 	main := withoutLinks(project)
-	if checkout, ok := repo.Find(dir); ok && checkout.Project == main {
-		return checkout, true
+	here, inRepo := repo.Find(dir)
+	if inRepo && here.Project == main {
+		return here, true
 	}
 	checkout, ok := repo.Find(main)
 	if !ok || checkout.Root != main {
 		checkout = repo.Checkout{Root: main, Project: main}
 	}
 	_, inside := repo.Within(main, withoutLinks(dir))
-	return checkout, inside && dir != ""
+	return checkout, inside && !inRepo
 }
 
 func withoutLinks(dir string) string {

@@ -31,11 +31,13 @@ func (j *job) keepBudget(paths []string) {
 	for _, path := range paths {
 		for _, agent := range j.audience() {
 			cost := j.cost(agent)
-			cut := agent == record.Codex && j.p.Scope == record.ScopeProject && len(j.tree.Read(path)) > agents.CodexProjectBytes
+			excess := len(j.tree.Read(path)) - agents.CodexProjectBytes
+			cut := agent == record.Codex && j.p.Scope == record.ScopeProject && excess > 0
 			if !slices.Contains(j.reached[agent], path) || cost <= 0 || !cut && j.load(agent)+cost <= j.Mining.TokenBudget {
 				continue
 			}
 			if cut {
+				cost = max(cost, excess/3) // a token is three to four bytes
 				j.say("Codex loads only the first %d bytes of %s.", agents.CodexProjectBytes, j.Short(path))
 			} else {
 				j.say("%s already loads about %d tokens in every session, and the budget is %d.",

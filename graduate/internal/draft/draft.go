@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,6 +31,8 @@ type job struct {
 	p     record.Proposal
 	tree  *edit.Tree
 	notes []string
+	// inherited holds the shared layers and the needs of the artifact that this one replaces.
+	inherited record.Draft
 	// reached holds the files that each agent will load in every session, and extra what else it will, in tokens.
 	reached map[record.Agent][]string
 	extra   map[record.Agent]int
@@ -41,7 +42,7 @@ type job struct {
 type Result struct {
 	record.Draft
 	Removal Removal // of the artifact that the proposal retires
-	Main    string  // the artifact's own file, where it is a whole one
+	Main    string  // the artifact's own file
 }
 
 // Draft works out what accepting p would write now. all is the project's proposals.
@@ -56,13 +57,17 @@ func (s *Site) Draft(p record.Proposal, all []record.Proposal) Result {
 	case !slices.Contains(Scopes(p.Artifact), p.Scope):
 		j.fail("the artifact %s belongs in the repository, so it cannot be %s", p.Artifact, p.Scope)
 	default:
-		draw(j)
+		if draw(j); len(j.reached) == 0 {
+			j.fail("no agent would load it. %s", strings.Join(j.notes, " "))
+		}
 	}
 	result := Result{Draft: j.result(), Removal: removal}
-	for _, layer := range j.tree.Layers()[own:] {
-		if layer.Creates && layer.Shared == "" {
-			result.Main = cmp.Or(result.Main, layer.Path)
-		}
+	laid := j.tree.Layers()[own:]
+	if i := slices.IndexFunc(laid, func(l record.Layer) bool { return l.Shared == "" }); i >= 0 {
+		result.Main = laid[i].Path
+	}
+	if i := slices.IndexFunc(result.Changes, func(c record.Change) bool { return c.Path == result.Main }); i > 0 {
+		result.Changes = slices.Concat(result.Changes[i:i+1], result.Changes[:i], result.Changes[i+1:])
 	}
 	return result
 }
@@ -82,7 +87,8 @@ func (j *job) result() record.Draft {
 		d.Obstacle = err.Error()
 		return d
 	}
-	d.Changes, d.Layers, d.Needs = j.tree.Changes(), j.tree.Layers(), j.tree.Needs()
+	d.Changes = j.tree.Changes()
+	d.Layers, d.Needs = slices.Concat(j.inherited.Layers, j.tree.Layers()), slices.Concat(j.inherited.Needs, j.tree.Needs())
 	for _, agent := range j.Everywhere {
 		if _, ok := j.reached[agent]; ok {
 			d.Readers = append(d.Readers, agent)

@@ -21,10 +21,27 @@ func (j *job) instruction() {
 	if r := j.p.Replay; r != nil && r.Stopped() > 0 && !r.SupportsDenial() {
 		j.say("Not offered as a hook: a check %s.", r.Summary())
 	}
-	if w := j.p.Written; w != nil && w.Artifact == record.ArtifactInstruction && j.scopeOf(w.Path) == j.p.Scope && j.reword(*w) {
-		return
+	readers := j.audience()
+	if w := j.p.Written; w != nil && w.Artifact == record.ArtifactInstruction && j.scopeOf(w.Path) == j.p.Scope {
+		// An agent that does not load the entry needs no stronger words, only the entry.
+		if unaware := j.unawareOf(w.Path); len(unaware) > 0 {
+			readers = unaware
+		} else if j.reword(*w) {
+			return
+		}
 	}
-	j.instruct(j.audience())
+	if w, ok := j.Written().Contradiction(j.p.Title); ok && (j.p.Pattern.Upkeep == nil || j.p.Pattern.Upkeep.Retires != w.Marker) {
+		j.say("%s:%d says the opposite; remove that if this replaces it.", j.Short(w.Path), w.Line)
+	}
+	j.instruct(readers)
+}
+
+// unawareOf lists the agents that could load a file of the proposal's scope, and do not load this one.
+func (j *job) unawareOf(path string) []record.Agent {
+	return slices.DeleteFunc(slices.Clone(j.Agents), func(agent record.Agent) bool {
+		return j.p.Scope == record.ScopePersonal ||
+			slices.ContainsFunc(j.loads(agent), func(file agents.Instruction) bool { return file.Path == resolved(path) })
+	})
 }
 
 // instruct adds the proposal's line where these agents load it.
@@ -48,7 +65,10 @@ func (j *job) instruct(readers []record.Agent) {
 	}
 	paths := j.targets(readers)
 	for _, path := range paths {
-		j.addEntry(path, j.line(text))
+		// For a file that has the entry, the import that targets has added is enough.
+		if w := j.p.Written; w == nil || resolved(w.Path) != path || len(j.unawareOf(path)) == 0 {
+			j.addEntry(path, j.line(text))
+		}
 	}
 	j.keepBudget(paths)
 }
@@ -159,9 +179,7 @@ func (j *job) reword(w record.Passage) bool {
 	}
 	j.tree.Write(w.Path, doc.Splice(entry.Start, entry.End, lines...))
 	for _, agent := range j.audience() {
-		if _, ok := j.alwaysLoads(agent, w.Path); ok {
-			j.reach(agent)
-		}
+		j.reach(agent)
 	}
 	return true
 }

@@ -38,7 +38,11 @@ func (j *job) note() {
 func (j *job) noteDir() string {
 	switch j.p.Scope {
 	case record.ScopeProject:
-		return cmp.Or(written.NoteDir(j.Checkout.Root), j.inRoot("memory"))
+		fresh := j.inRoot("memory")
+		if exists(fresh) {
+			fresh = j.inRoot(".claude/memory") // the name is taken, as by a package
+		}
+		return cmp.Or(written.NoteDir(j.Checkout.Root), fresh)
 	case record.ScopeGlobal:
 		home := agents.ConfigDir(j.audience()[0], j.Paths.Home)
 		if memories := filepath.Join(home, filepath.Base(written.MemoriesDir)); exists(memories) && j.audience()[0] == record.ClaudeCode {

@@ -9,6 +9,7 @@ import (
 	"minectl/internal/agents"
 	"minectl/internal/check"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 )
 
 // oneLine is the most characters that still read as one instruction.
@@ -47,13 +48,12 @@ func (s *Site) artifactFor(p record.Proposal) record.Artifact {
 // enforceable reports whether a check is both possible and earned.
 func (s *Site) enforceable(p record.Proposal) bool {
 	c := p.Pattern.Check
-	hooked := slices.ContainsFunc(s.Agents, func(a record.Agent) bool { return slices.Contains(agents.HookAgents(), a) })
 	switch {
-	case c == nil || !hooked || check.Validate(completeCheck(p)) != nil:
+	case c == nil || !slices.ContainsFunc(s.Agents, hasHooks) || check.Validate(completeCheck(p)) != nil:
 		return false
 	case p.Pattern.Origin == record.OriginEffects:
 		return true
-	case p.Replay == nil || !p.Replay.SupportsDenial() || p.Family != "":
+	case p.Replay == nil || !p.Replay.SupportsDenial():
 		return false
 	default:
 		return p.Pattern.Occasions() >= s.Mining.HookSessions || SaidSince(p) > 0
@@ -74,12 +74,14 @@ func (s *Site) ScopeFor(p record.Proposal, artifact record.Artifact) record.Scop
 	switch {
 	case !slices.Contains(Scopes(artifact), record.ScopePersonal):
 		return record.ScopeProject
-	case p.Family != "":
+	case p.Family != "" && artifact != record.ArtifactHook:
 		return record.ScopeGlobal
 	case p.Written != nil && p.Pattern.Scope == "":
 		return s.scopeOf(p.Written.Path)
 	case p.Pattern.Kind == record.PatternUpkeep && p.Pattern.Upkeep != nil && len(p.Pattern.Upkeep.Edits) > 0:
 		return s.scopeOf(s.editPath(p.Pattern.Upkeep.Edits[0]))
+	case p.Pattern.Scope != record.ScopeGlobal && artifact != record.ArtifactSkill && !slices.ContainsFunc(s.Agents, takesPersonal):
+		return record.ScopeProject
 	case slices.Contains(record.Scopes(), p.Pattern.Scope):
 		return p.Pattern.Scope
 	case artifact == record.ArtifactNote && written.NoteDir(s.Checkout.Root) != "", len(p.Pattern.Paths) > 0:
@@ -104,10 +106,10 @@ func (s *Site) scopeOf(path string) record.Scope {
 			return file.Scope
 		}
 	}
-	switch short := s.Short(path); {
+	switch _, inside := repo.Within(s.Checkout.Root, path); {
 	case path == s.inMain(agents.PersonalFile) || path == s.inMain(agents.ClaudeLocalFile):
 		return record.ScopePersonal
-	case short[0] == '~' || short[0] == '/':
+	case !inside || s.bounds().InConfig(path):
 		return record.ScopeGlobal
 	default:
 		return record.ScopeProject

@@ -38,6 +38,7 @@ type Site struct {
 	Written func() *written.Index
 
 	mainGit *git.Repo
+	bounds  func() edit.Bounds
 	loaded  map[record.Agent][]agents.Instruction
 }
 
@@ -54,6 +55,7 @@ func NewSite(ctx context.Context, o Options) *Site {
 	s.Everywhere = slices.DeleteFunc(record.Agents(), func(a record.Agent) bool {
 		return !slices.Contains(o.Everywhere, a) && !slices.Contains(s.Agents, a)
 	})
+	s.bounds = sync.OnceValue(s.findBounds)
 	s.Written = sync.OnceValue(func() *written.Index {
 		var files []agents.Instruction
 		for _, agent := range s.Agents {
@@ -82,7 +84,9 @@ func guessAgents(root string) []record.Agent {
 func (s *Site) Exists() bool { return filepath.IsAbs(s.Checkout.Root) && exists(s.Checkout.Root) }
 
 // Tree starts a set of changes that stays within the repository and the agents' folders.
-func (s *Site) Tree() *edit.Tree {
+func (s *Site) Tree() *edit.Tree { return edit.NewTree(s.bounds()) }
+
+func (s *Site) findBounds() edit.Bounds {
 	home := s.Paths.Home
 	bounds := edit.Bounds{
 		Checkouts:  append([]string{s.Checkout.Root, s.Checkout.Project}, s.Git.Worktrees()...),
@@ -92,7 +96,15 @@ func (s *Site) Tree() *edit.Tree {
 	for _, agent := range record.Agents() {
 		bounds.ConfigDirs = append(bounds.ConfigDirs, agents.ConfigDir(agent, home))
 	}
-	return edit.NewTree(bounds)
+	// User-level files are known by where their links lead.
+	for _, agent := range s.Everywhere {
+		for _, file := range s.loads(agent) {
+			if file.Scope == record.ScopeGlobal && file.Importer == "" {
+				bounds.Files = append(bounds.Files, file.Path)
+			}
+		}
+	}
+	return bounds
 }
 
 // loads lists what the agent loads here, by paths without links.

@@ -128,6 +128,10 @@ func typicality(quotes []string, title string) (score map[string]float64, plainl
 			uses[stem]++
 		}
 	}
+	repeats := map[string]int{}
+	for _, quote := range quotes {
+		repeats[quote]++
+	}
 	score, plainly = map[string]float64{}, map[string]bool{}
 	for _, quote := range quotes {
 		stems, shared := words.Stems(quote), 0
@@ -136,7 +140,7 @@ func typicality(quotes []string, title string) (score map[string]float64, plainl
 			shared += uses[stem] - 1
 			plainly[quote] = plainly[quote] && uses[stem] > 1
 		}
-		if score[quote] = float64(shared) / math.Sqrt(float64(len(strings.Fields(quote))+1)); !plainly[quote] {
+		if score[quote] = float64(shared+len(stems)*repeats[quote]) / math.Sqrt(float64(len(strings.Fields(quote))+1)); !plainly[quote] {
 			score[quote] /= 2
 		}
 	}

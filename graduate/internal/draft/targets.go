@@ -66,52 +66,6 @@ func (j *job) reachUnlessOverridden(agent record.Agent, path string) {
 	j.reach(agent, path)
 }
 
-func (j *job) personalTargets(readers []record.Agent) []string {
-	var paths []string
-	local, delivered := j.inMain(agents.ClaudeLocalFile), j.inMain(agents.PersonalFile)
-	if slices.Contains(readers, record.ClaudeCode) {
-		path := local
-		// Claude Code's memory is the one file that it loads in every worktree.
-		if len(j.outlying()) > 0 || exists(local) && j.mainGit.Tracks(local) {
-			path = filepath.Join(agents.MemoryDir(j.Checkout.Project, j.Paths.Home), agents.MemoryIndexFile)
-			j.needRoomInMemory(path)
-			j.tree.Ensure(path, "")
-		} else {
-			j.tree.Ensure(local, j.keepAgentsFile())
-			j.exclude(agents.ClaudeLocalFile)
-			delivered = local
-		}
-		j.reach(record.ClaudeCode, path)
-		paths = append(paths, path)
-	}
-	for _, agent := range readers {
-		if agent == record.ClaudeCode {
-			continue
-		}
-		if delivered != local {
-			j.tree.Ensure(delivered, "")
-			j.exclude(agents.PersonalFile)
-		}
-		paths = append(paths, delivered)
-		if j.register(agent) {
-			j.reach(agent, delivered)
-			j.say("%s has no personal file, so minehook tells it at the start of each session.", agents.Name(agent))
-		} else {
-			j.say("%s has no personal file and no hook, so it gets this only with --scope project or global.", agents.Name(agent))
-		}
-	}
-	return paths
-}
-
-// keepAgentsFile is what a new file of Claude Code's starts with, so that it does not switch AGENTS.md off.
-func (j *job) keepAgentsFile() string {
-	if file, ok := j.alwaysLoads(record.ClaudeCode, j.inRoot(agents.AgentsFile)); ok && file.Importer == "" &&
-		!exists(j.inRoot(agents.ClaudeFile)) {
-		return "@" + agents.AgentsFile + "\n"
-	}
-	return ""
-}
-
 func (j *job) projectTargets(readers []record.Agent) []string {
 	primary := j.sharedFile(readers)
 	seed := ""
@@ -205,12 +159,4 @@ func mostlyRepeats(text, other string) bool {
 func relative(from, to string) string {
 	path, _ := filepath.Rel(filepath.Dir(from), to) // both are absolute
 	return path
-}
-
-func (j *job) needRoomInMemory(index string) {
-	const room = 6 // a heading and an entry
-	if text := j.tree.Read(index); strings.Count(text, "\n")+room > agents.MemoryIndexLines || len(text)+oneLine > agents.MemoryIndexBytes {
-		j.fail("%s is full: Claude Code loads only its first %d lines or %d bytes; trim it with `minectl audit --global`",
-			j.Short(index), agents.MemoryIndexLines, agents.MemoryIndexBytes)
-	}
 }

@@ -50,7 +50,13 @@ func (j *job) upkeep(all []record.Proposal) (removal Removal) {
 		return removal
 	}
 	if i := slices.IndexFunc(all, func(p record.Proposal) bool { return p.ID == u.Retires && p.Status == record.Accepted }); i >= 0 {
-		removal = j.Remove(j.tree, all[i], all)
+		old := all[i]
+		if HasArtifact(j.p) {
+			// Its successor takes over what it shared, which is mostly what the successor needs.
+			j.inherited = record.Draft{Needs: old.Needs, Layers: slices.DeleteFunc(slices.Clone(old.Layers), func(l record.Layer) bool { return !edit.Lasting(l) })}
+			old.Layers = slices.DeleteFunc(slices.Clone(old.Layers), edit.Lasting)
+		}
+		removal = j.Remove(j.tree, old, all)
 		j.say("It retires %s: %s", all[i].ID, all[i].Title)
 		j.notes = append(j.notes, removal.Notes...)
 	} else if u.Retires != "" && !HasArtifact(j.p) {

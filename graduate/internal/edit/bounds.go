@@ -32,10 +32,8 @@ func (b Bounds) Resolve(path string) (string, error) {
 	if slices.Contains(b.Files, resolved) {
 		return resolved, nil
 	}
-	for _, dir := range b.ConfigDirs {
-		if _, ok := repo.Within(dir, path); ok {
-			return resolved, nil
-		}
+	if b.InConfig(path) {
+		return resolved, nil
 	}
 	for _, dir := range b.Checkouts {
 		rest, ok := repo.Within(dir, resolved)
@@ -48,6 +46,17 @@ func (b Bounds) Resolve(path string) (string, error) {
 		path += " links to " + resolved + ", which"
 	}
 	return "", fmt.Errorf("%s is outside the repository's files and the agents' folders", path)
+}
+
+// InConfig reports whether path is one of the person's own files in an agent's
+// folder. Those of a checkout that the agent keeps there are not.
+func (b Bounds) InConfig(path string) bool {
+	below := func(dir, path string) bool { rest, ok := repo.Within(dir, path); return ok && rest != "." }
+	return slices.ContainsFunc(b.ConfigDirs, func(dir string) bool {
+		return below(dir, path) && !slices.ContainsFunc(b.Checkouts, func(checkout string) bool {
+			return below(dir, checkout) && below(checkout, path)
+		})
+	})
 }
 
 // Real follows every link in an absolute path, whose end need not exist.

@@ -28,17 +28,20 @@ func Relies(d record.Draft, layer record.Layer) bool {
 	return layer.Shared != "" && slices.Contains(d.Needs, layer.Shared)
 }
 
+// Lasting reports whether a layer is one that other artifacts can come to rely on.
+func Lasting(layer record.Layer) bool { return layer.Shared != "" && kindOf(layer) != unlaid }
+
 // Peel takes layers off. A file that is as a layer left it gets its bytes
 // back; one that was edited since loses only that layer's lines.
-func (t *Tree) Peel(layers []record.Layer) Peeled {
+func (t *Tree) Peel(laidOut []record.Layer) Peeled {
 	rank := func(l record.Layer) int {
 		order := []string{newline, file, folder}
-		if isExcludeFile(l.Path) {
+		if isExcludeFile(l.Path) && kindOf(l) != unlaid {
 			return len(order) + 1 + slices.Index(order, kindOf(l)) // last, once it is known which files stay
 		}
 		return slices.Index(order, kindOf(l))
 	}
-	layers = slices.Clone(layers)
+	layers := slices.Clone(laidOut)
 	slices.Reverse(layers)
 	slices.SortStableFunc(layers, func(a, b record.Layer) int { return cmp.Compare(rank(a), rank(b)) })
 	var result Peeled
@@ -47,13 +50,17 @@ func (t *Tree) Peel(layers []record.Layer) Peeled {
 			result.Folders = append(result.Folders, layer.Path)
 			continue
 		}
-		if isExcludeFile(layer.Path) && t.stillExcludes(layer, layers) {
+		if isExcludeFile(layer.Path) && t.stillExcludes(layer, laidOut) {
 			continue
 		}
 		// The path was within bounds when the person accepted it.
 		t.bounds.Files = append(slices.Clip(t.bounds.Files), layer.Path)
+		laid := len(t.layers)
 		if note := t.peel(layer); note != "" && !slices.Contains(result.Notes, note) {
 			result.Notes = append(result.Notes, note)
+		}
+		if layer.Shared != "" && len(t.layers) > laid {
+			t.layers[len(t.layers)-1].Shared = unlaid + " " + layer.Shared
 		}
 	}
 	slices.SortFunc(result.Folders, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -65,9 +72,10 @@ func isExcludeFile(path string) bool { return strings.HasSuffix(path, "/info/exc
 // stillExcludes reports whether a line of git's exclude file hides a file that we created, and that stays for the person's own lines.
 func (t *Tree) stillExcludes(exclusion record.Layer, layers []record.Layer) bool {
 	pattern, ok := strings.CutPrefix(exclusion.Shared, Lines+" "+exclusion.Path+" ")
-	return ok && slices.ContainsFunc(layers, func(l record.Layer) bool {
-		return l.Creates && kindOf(l) != folder && strings.Contains(l.Path, pattern) && t.Exists(l.Path)
+	first := slices.IndexFunc(layers, func(l record.Layer) bool {
+		return kindOf(l) != folder && strings.Contains(l.Path, pattern) && (l.Creates || l.Deletes)
 	})
+	return ok && first >= 0 && layers[first].Creates && t.Exists(layers[first].Path)
 }
 
 func (t *Tree) peel(layer record.Layer) (note string) {
@@ -77,6 +85,7 @@ func (t *Tree) peel(layer record.Layer) (note string) {
 	case layer.Deletes && !f.exists:
 		f.mode = fs.FileMode(layer.Mode)
 		t.layBytes(path, "", layer.Before, true)
+	case layer.Deletes && kind == unlaid:
 	case layer.Deletes:
 		t.Fail(fmt.Errorf("%s was deleted, and exists again; move it away first", path))
 	case !f.exists:
@@ -90,15 +99,33 @@ func (t *Tree) peel(layer record.Layer) (note string) {
 		}
 	case kind == Registration:
 		t.unregister(layer)
+	case kind == unlaid:
+		t.layAgain(layer, before, after)
 	default:
 		return t.peelLines(layer, before, after)
 	}
 	return ""
 }
 
+// layAgain puts back shared text that a retirement removed, unless another artifact has brought it back.
+func (t *Tree) layAgain(layer record.Layer, before, after string) {
+	current := t.Read(layer.Path)
+	if strings.HasPrefix(layer.Shared, unlaid+" "+Registration) {
+		text, err := agents.RegisterHook(registrant(layer), []byte(current), agents.HookProgram)
+		t.Fail(err)
+		t.Write(layer.Path, string(text))
+	} else if _, present := Revert(after, before, current); !present {
+		text, _ := Revert(before, after, current)
+		t.Write(layer.Path, text)
+	}
+}
+
+func registrant(layer record.Layer) record.Agent {
+	return record.Agent(layer.Shared[strings.LastIndexByte(layer.Shared, ' ')+1:])
+}
+
 func (t *Tree) unregister(layer record.Layer) {
-	agent := record.Agent(layer.Shared[strings.LastIndexByte(layer.Shared, ' ')+1:])
-	switch text, err := agents.UnregisterHook(agent, []byte(t.Read(layer.Path))); {
+	switch text, err := agents.UnregisterHook(registrant(layer), []byte(t.Read(layer.Path))); {
 	case err != nil:
 		t.Fail(fmt.Errorf("%s: %w", layer.Path, err))
 	case text == nil:

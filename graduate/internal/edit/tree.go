@@ -16,7 +16,7 @@ import (
 	"minectl/internal/textfile"
 )
 
-// The kinds of shared layer, in the order that undo takes them off.
+// The kinds of shared layer.
 const (
 	// Lines are shared text: a heading, an import, a pointer, an exclusion.
 	Lines = "lines"
@@ -26,6 +26,8 @@ const (
 	newline = "newline"
 	file    = "file"
 	folder  = "folder"
+	// unlaid is the removal of a shared layer, whose name follows.
+	unlaid = "unlaid"
 )
 
 // Tree is the disk with changes laid over it. The first error sticks, and makes later writes do nothing.
@@ -108,9 +110,9 @@ func (t *Tree) Remove(path string) { t.lay(path, "", "", false) }
 func (t *Tree) Ensure(path, seed string) string {
 	switch text := t.Read(path); {
 	case !t.Exists(path):
-		t.lay(path, t.name(file, path, ""), seed, true)
+		t.lay(path, sharedName(file, path, ""), seed, true)
 	case text != "" && !strings.HasSuffix(text, "\n"):
-		t.lay(path, t.name(newline, path, ""), text+"\n", true)
+		t.lay(path, sharedName(newline, path, ""), text+"\n", true)
 	}
 	return t.Read(path)
 }
@@ -118,19 +120,18 @@ func (t *Tree) Ensure(path, seed string) string {
 // Share is Write for something that other artifacts may rely on too. Detail tells it from others of its kind in the file.
 func (t *Tree) Share(kind, path, detail, text string) {
 	t.Need(kind, path, detail)
-	t.lay(path, t.name(kind, path, detail), text, true)
+	t.lay(path, sharedName(kind, path, detail), text, true)
 }
 
 // Need records that the artifact relies on what Share laid, or would have laid had it been missing.
 func (t *Tree) Need(kind, path, detail string) {
-	t.need(t.name(kind, path, detail))
+	t.need(sharedName(kind, path, detail))
 	t.needFile(path)
 }
 
 func (t *Tree) needFile(path string) {
-	path, _ = t.open(path)
-	t.need(t.name(file, path, ""))
-	t.need(t.name(newline, path, ""))
+	t.need(sharedName(file, path, ""))
+	t.need(sharedName(newline, path, ""))
 }
 
 func (t *Tree) need(name string) {
@@ -139,8 +140,10 @@ func (t *Tree) need(name string) {
 	}
 }
 
-func (t *Tree) name(kind, path, detail string) string {
-	path, _ = t.open(path)
+func sharedName(kind, path, detail string) string {
+	if resolved, err := Real(path); err == nil {
+		path = resolved
+	}
 	return strings.TrimSpace(kind + " " + path + " " + detail)
 }
 

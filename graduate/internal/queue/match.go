@@ -12,10 +12,13 @@ import (
 // sameTitle is the similarity from which two patterns are one, whatever their evidence.
 const sameTitle = 0.85
 
+// The strength of a match by title is at most byEvidence.
+const byEvidence, byKey = 1, 10
+
 type pairing struct {
 	pattern, proposal int
 	strength          float64
-	// within is true when most of the pattern's evidence is the proposal's.
+	// within is true when most of the pattern's evidence is the proposal's, or their titles are the same.
 	within bool
 	// part marks a further piece of a proposal that the person has decided.
 	part bool
@@ -34,7 +37,8 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 		shared := sharedEvidence(pattern, citing)
 		for j, p := range proposals {
 			if strength := likeness(pattern, p, shared[j]); strength > 0 {
-				candidates = append(candidates, pairing{pattern: i, proposal: j, strength: strength, within: 2*shared[j] > len(pattern.Evidence)})
+				within := 2*shared[j] > len(pattern.Evidence) || strength <= byEvidence
+				candidates = append(candidates, pairing{pattern: i, proposal: j, strength: strength, within: within})
 			}
 		}
 	}
@@ -79,7 +83,6 @@ func sharedEvidence(pattern record.Pattern, citing map[record.Ref][]citation) ma
 
 // likeness is 0 for different things. A key outranks any evidence, and evidence any title.
 func likeness(pattern record.Pattern, p record.Proposal, shared int) float64 {
-	const byEvidence, byKey = 1, 10
 	old := p.Pattern
 	switch {
 	case pattern.Key != "" && pattern.Key == old.Key && sameFinder(pattern.Origin, old.Origin):

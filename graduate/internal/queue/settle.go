@@ -170,6 +170,7 @@ func trackArtifact(site *draft.Site, p *record.Proposal, all []record.Proposal) 
 	if name := site.Short(p.Changes[0].Path); site.Deleted(*p) {
 		p.Status, p.Remark = record.Retired, "It was removed from "+name+" by hand."
 	} else {
+		p.Chosen = true
 		p.Status, p.Remark = record.Pending, "You accepted this before, but it has vanished from "+name+" without being merged."
 	}
 }

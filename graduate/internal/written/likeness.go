@@ -2,7 +2,9 @@ package written
 
 import (
 	"math"
+	"slices"
 
+	"minectl/internal/record"
 	"minectl/internal/words"
 )
 
@@ -48,6 +50,23 @@ func (x *Index) echoes(text string) map[int]float64 {
 		}
 	}
 	return found
+}
+
+// Contradiction returns an instruction that says the opposite of text, if there is one.
+func (x *Index) Contradiction(text string) (record.Passage, bool) {
+	const sameSubject = 0.6
+	var near []int
+	for stem := range x.read(text).terms {
+		near = append(near, x.byStem[stem]...)
+	}
+	slices.Sort(near)
+	for _, i := range slices.Compact(near) {
+		c := x.claims[i]
+		if x.passages[c.passage].Artifact == record.ArtifactInstruction && words.Similarity(text, c.text) >= sameSubject && words.Opposed(text, c.text) {
+			return x.passages[c.passage], true
+		}
+	}
+	return record.Passage{}, false
 }
 
 // within is the cosine of the two when other says what s says, and else 0.
