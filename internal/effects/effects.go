@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"minectl/graduate"
 	"minectl/internal/app"
@@ -100,37 +99,6 @@ func measure(ctx context.Context, a *app.App, project string) ([]record.Effect, 
 		return nil, err
 	}
 	return meter.Effects(), nil
-}
-
-// deriveChecks gives each instruction that has no check the one that its words suggest, if any.
-func deriveChecks(written []record.Written, history func(func(record.Transcript) error) error) error {
-	var rules []record.Pattern
-	var owners []*record.Written
-	for i, w := range written {
-		if w.Artifact == record.ArtifactInstruction && w.Check == nil {
-			rules = append(rules, record.Pattern{Kind: record.PatternRule, Title: w.Title, Evidence: w.Said})
-			owners = append(owners, &written[i])
-		}
-	}
-	if len(rules) == 0 {
-		return nil
-	}
-	proofs, err := graduate.ProveChecks(rules, history)
-	for i, proof := range proofs {
-		if proof.Check != nil && (proof.Replay.SupportsDenial() || spellsOut(rules[i].Title, *proof.Check)) {
-			owners[i].Check = proof.Check
-		}
-	}
-	return err
-}
-
-// spellsOut reports whether a rule that quotes code quotes what the check is about. With no objections in
-// the history to confirm it, "do not use the library's `reset --hard`" must not forbid git's.
-func spellsOut(rule string, c record.Check) bool {
-	return !strings.Contains(rule, "`") || len(c.Commands) == 0 ||
-		slices.ContainsFunc(slices.Concat(c.Commands, c.RunFirst, c.RequireArgs, c.ForbidArgs, c.Paths), func(code string) bool {
-			return strings.Contains(rule, "`"+code)
-		})
 }
 
 // inventory lists what is written for the project's agents. What was accepted for every project counts here too.

@@ -2,6 +2,7 @@ package effects
 
 import (
 	"slices"
+	"strings"
 
 	"minectl/internal/record"
 	"minectl/internal/words"
@@ -45,7 +46,11 @@ func findTurns(written []record.Written, turns []record.Event) {
 func restates(rule, quote string, correction bool) bool {
 	const closely, loosely = 0.6, 0.3
 	likeness := words.Similarity(rule, quote)
-	return likeness >= closely || correction && likeness >= loosely
+	namesOption := slices.ContainsFunc(strings.Split(rule, "`--")[1:], func(rest string) bool {
+		option, _, _ := strings.Cut(rest, "`")
+		return strings.Contains(strings.ToLower(quote), option)
+	})
+	return likeness >= closely || correction && likeness >= loosely || namesOption
 }
 
 // claimsOf returns the wordings in which a person might ask for the thing: all of it, or its opening

@@ -13,6 +13,7 @@ type Written struct {
 	Key      string // lasting: the proposal's id, or a name made from the file and the text
 	Proposal string // the accepted proposal, if it came from one
 	Title    string
+	Kind     PatternKind // of the proposal
 	Artifact Artifact
 	Scope    Scope
 	Path     string // relative to the checkout, or absolute outside it

@@ -162,7 +162,7 @@ func (v *inventory) add(w record.Written, marker string, committed func(path str
 	}
 	v.seen[w.Key] = true
 	if p != nil {
-		w.Proposal, w.Title, w.Scope, w.Since = p.ID, p.Title, p.Scope, p.Decided
+		w.Proposal, w.Title, w.Kind, w.Scope, w.Since = p.ID, p.Title, p.Pattern.Kind, p.Scope, p.Decided
 		w.Readers = nil // one accept reaches every agent of the project
 		w.Check = cmp.Or(w.Check, p.Pattern.Check, pitfallCheck(*p))
 		w.Said = slices.DeleteFunc(slices.Clone(p.Pattern.Evidence), func(e record.Evidence) bool { return e.Role != record.RoleHuman })

@@ -60,8 +60,7 @@ func checklist(doc *markdown.Doc) []markdown.Entry {
 	return rules
 }
 
-// pitfallCheck catches a command that walks into an accepted pitfall. There is
-// none when it would catch the fix too, as "python" does ".venv/bin/python".
+// pitfallCheck catches a command that walks into an accepted pitfall.
 func pitfallCheck(p record.Proposal) *record.Check {
 	pitfall := p.Pattern.Pitfall
 	if pitfall == nil || pitfall.Trigger == "" || p.Pattern.Form != "" {
@@ -70,12 +69,6 @@ func pitfallCheck(p record.Proposal) *record.Check {
 	c := record.Check{Version: check.Version, Name: check.Name(p.Title), Action: record.CheckAsk, Reason: p.Title, Commands: []string{pitfall.Trigger}}
 	if check.Validate(c) != nil {
 		return nil
-	}
-	for i, code := range strings.Split(pitfall.Fix, "`") {
-		verdicts, _ := check.NewMatcher([]record.Check{c}).Match(check.Call{Command: code}, check.Progress{})
-		if i%2 == 1 && code != pitfall.Trigger && len(verdicts) > 0 && verdicts[0].Hit {
-			return nil
-		}
 	}
 	return &c
 }

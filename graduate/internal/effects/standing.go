@@ -71,7 +71,8 @@ func (g *gauge) trouble(e record.Effect, h history) (record.Standing, string) {
 }
 
 // reversals returns the turns that reverse the thing: the opposite was asked for after it was last
-// said, either as a standing instruction or in more than one session. A single request is an exception.
+// said, either as a standing instruction or in several sessions. Fewer requests are exceptions,
+// and so are any number against a hook, which is relaxed first.
 func reversals(w record.Written) []record.Evidence {
 	from := later(w.Since, momentsOf(w.Said).last())
 	var turns []record.Evidence
@@ -82,7 +83,7 @@ func reversals(w record.Written) []record.Evidence {
 			lasting = lasting || soundsLasting(e.Quote)
 		}
 	}
-	if !lasting && momentsOf(turns).sittings() < troubleSessions {
+	if !lasting && (w.Artifact == record.ArtifactHook || momentsOf(turns).sittings() < overrideSessions) {
 		return nil
 	}
 	return turns

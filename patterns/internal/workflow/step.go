@@ -128,20 +128,20 @@ func caution(words []string) string {
 	forced := trace.Forces(c)
 	switch {
 	case name == "git branch" && forced:
-		return "This also deletes unmerged work, as it must after a squash merge: first check that the branch really was merged."
+		return "It deletes unmerged work too, so first check that the branch was merged; a squash merge shows only in its pull request."
 	case name == "git push" && forced:
-		return "This rewrites the remote branch: first check that nobody else has pushed to it."
+		return "It rewrites the remote branch, so first check that nobody else has pushed to it."
 	case name == "git push" && slices.Contains(words, "--delete"):
-		return "This deletes the branch for everyone."
+		return "It deletes the branch for everyone."
 	case name == "git clean", name == "git restore", name == "git stash drop", c.Program() == "git" && forced:
-		return "This can discard work that is not committed: look at `git status` first."
+		return "It can discard work that is not committed, so look at `git status` first."
 	case c.Program() == "rm":
-		return "This deletes files for good: check the path first."
+		return "It deletes files for good, so check the path first."
 	case slices.ContainsFunc(trace.Head(c), func(word string) bool { return trace.Among(word, "publish deploy destroy release") }),
 		name == "gh pr merge", name == "terraform apply":
-		return "This is hard to take back: go ahead only when it was asked for."
+		return "It is hard to take back, so go ahead only when it was asked for."
 	case forced:
-		return "This overrides a safety check: make sure that it is needed."
+		return "It overrides a safety check, so make sure that it is needed."
 	default:
 		return ""
 	}
