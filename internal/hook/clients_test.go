@@ -111,6 +111,22 @@ func TestRealClientsObeyInAWorktreesSubfolder(t *testing.T) {
 	}
 }
 
+// Copilot CLI also runs the hooks in Claude Code's settings.
+func TestRealClientsCountOneDenialForSeveralRegistrations(t *testing.T) {
+	needClients(t)
+	w := newWorld(t)
+	client, model := w.client(record.Copilot, build(t, "minehook"))
+	w.register(record.ClaudeCode, record.ScopeProject)
+	w.register(record.Copilot, record.ScopeProject)
+	w.accept("touch", "deny", "commands = ['touch']")
+	model.Script(mockmodel.Reply{Shell: "touch a"}, mockmodel.Reply{Shell: "touch b"}, mockmodel.Reply{Shell: "touch c"})
+	client.Run(w.repo, "Tidy up.")
+	entries, err := hookstate.In(w.paths).Entries()
+	if err != nil || len(entries) != 3 || entries[2].Agent != record.Copilot || exists(w.repo, "c") {
+		t.Errorf("logged %+v, %v", entries, err)
+	}
+}
+
 func TestRealClientsWorkWithoutMinehook(t *testing.T) {
 	needClients(t)
 	for _, agent := range agents.HookAgents() {

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxScripts = 8   // shells started inside shells
-	maxNesting = 500 // open brackets; the parser recurses on each
+	maxScripts = 8    // shells started inside shells
+	maxNesting = 500  // open brackets; the parser recurses on each
+	maxPath    = 4096 // past it, a real cd fails too
 )
 
 type walker struct {
@@ -182,7 +183,7 @@ func (w *walker) changeDir(operands []string) {
 		w.dir = ""
 	case strings.IndexAny(operands[0], "/~$") == 0:
 		w.dir = path.Clean(operands[0])
-	default:
+	case len(w.dir) < maxPath:
 		w.dir = path.Join(w.dir, operands[0])
 	}
 }
