@@ -66,14 +66,17 @@ func (e *env) printDiagnosis(findings []health.Finding) {
 		health.Warning: e.style.yellow("warn"), health.Failure: e.style.red("FAIL"),
 	}
 	indent := strings.Repeat(" ", len("note  sources  "))
-	for _, f := range findings {
-		summary := plain.Line(f.Summary)
-		if e.stdoutIsTerminal {
-			summary = strings.TrimPrefix(e.wrap(summary, indent), indent)
+	// Only a terminal gets folded lines, so that grep finds a whole finding.
+	fold := func(text string) string {
+		if text = plain.Line(text); e.stdoutIsTerminal {
+			return strings.TrimPrefix(e.wrap(text, indent), indent)
 		}
-		e.printf("%s  %-7s  %s", marks[f.Level], f.Part, summary)
+		return text
+	}
+	for _, f := range findings {
+		e.printf("%s  %-7s  %s", marks[f.Level], f.Part, fold(f.Summary))
 		if f.Fix != "" {
-			e.printf("%s%s", indent, e.style.cyan("fix: "+plain.Line(f.Fix)))
+			e.printf("%s%s", indent, e.style.cyan(fold("fix: "+f.Fix)))
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (e *env) printWelcome(s health.Status) (steps [][2]string) {
 		return [][2]string{demo, {"scan PATH", "read transcripts that are kept somewhere else"}}
 	}
 	e.printf("Your agents have left %s in %s, not read yet.", byteSize(bytes), counted(files, "file"))
-	return [][2]string{{"scan", "read them, and show what recurs; nothing leaves this machine"}, demo}
+	return [][2]string{{"scan", "read them, and show what recurs; nothing is sent"}, demo}
 }
 
 func (e *env) printStanding(ctx context.Context, s health.Status) (steps [][2]string, err error) {

@@ -83,7 +83,7 @@ func (e *env) printFindings(ctx context.Context, projects []record.Project, proj
 }
 
 func refineStep() [2]string {
-	return [2]string{"refine", "have a language model find more; asks before it sends"}
+	return [2]string{"refine", "let a language model find more; asks first"}
 }
 
 func (e *env) printNothingRecurs(projects []record.Project) {
@@ -111,9 +111,9 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 		facts = append(facts, counted(len(evidence), "time")+" in "+counted(p.Pattern.Sessions(), "session"),
 			"latest "+e.timeSince(evidence[len(evidence)-1].Time))
 	}
-	becomes := fmt.Sprintf("%s %s", p.Scope, p.Artifact)
-	if len(p.Changes) > 0 {
-		becomes = fmt.Sprintf("%s in %s", p.Artifact, review.FileName(e.app, p.Checkout, p.Changes[0].Path))
+	becomes := fmt.Sprintf("a %s %s", p.Scope, p.Artifact)
+	if len(p.Changes) > 0 && p.Artifact == record.ArtifactInstruction {
+		becomes = "a line in " + review.FileName(e.app, p.Checkout, p.Changes[0].Path)
 	}
 	e.printf("%s%s", indent, e.style.dim(e.fit(strings.Join(append(facts, becomes), " · "), len(indent))))
 	for _, quote := range tellingQuotes(p, 2) {
@@ -134,6 +134,7 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 
 // tellingQuotes picks quotes that differ: the person's own before any other, and the closest to the title first.
 func tellingQuotes(p record.Proposal, most int) []record.Evidence {
+	const visibleQuote = 72
 	evidence := p.Pattern.Evidence
 	spoken := slices.ContainsFunc(evidence, func(e record.Evidence) bool { return e.Role == record.RoleHuman })
 	var quotes []record.Evidence
@@ -141,7 +142,9 @@ func tellingQuotes(p record.Proposal, most int) []record.Evidence {
 	for _, occurrence := range slices.Backward(evidence) {
 		key := strings.ToLower(strings.Trim(plain.Line(occurrence.Quote), ".!?, "))
 		if !seen[key] && (occurrence.Role == record.RoleHuman || !spoken) {
-			seen[key], closeness[occurrence.Quote] = true, words.Similarity(p.Title, occurrence.Quote)
+			// A long quote is cut, perhaps before the words that matter.
+			visible := plain.Clip(occurrence.Quote, visibleQuote)
+			seen[key], closeness[occurrence.Quote] = true, words.Similarity(p.Title, visible)
 			quotes = append(quotes, occurrence)
 		}
 	}

@@ -55,8 +55,8 @@ func (e *env) printWhatWasRead(req scan.Request, r scan.Report, took time.Durati
 		if r.Sessions > 0 {
 			what = counted(r.Sessions, "new session") + " with " + what
 		}
-		e.printf("%s", e.wrap(fmt.Sprintf("Read %s in %s, from %s %s", e.style.bold(what), counted(len(r.Projects), "project"),
-			inWords(names), e.style.dim(fmt.Sprintf("(%s, %.1f s)", byteSize(r.Bytes), took.Seconds()))), ""))
+		e.printf("Read %s in %s.", e.style.bold(what), counted(len(r.Projects), "project"))
+		e.printf("%s", e.style.dim(e.wrap(fmt.Sprintf("%s from %s, in %.1f s.", byteSize(r.Bytes), inWords(names), took.Seconds()), "")))
 	}
 	if r.Excluded > 0 {
 		e.printf("Left out the excluded projects in %s.", counted(r.Excluded, "transcript"))
@@ -119,7 +119,8 @@ func (e *env) noticeArchive(ctx context.Context, r scan.Report) error {
 	e.warnf("\n%s", e.wrap(fmt.Sprintf("Secrets are redacted in all that minectl indexes or shows. Its raw archive in %s, "+
 		"which only you can open, is not redacted. To change what is kept, put this at the top of %s:",
 		e.shortPath(e.app.Paths.Store), e.shortPath(e.app.Paths.Config)), ""))
-	e.warnf("  exclude = [\"~/src/private\"]  # never read a project; `minectl forget --project` erases it")
+	e.warnf("  exclude = [\"~/src/private\"]  # never read this project")
 	e.warnf("  store.archive = false        # keep no raw archive from now on")
+	e.warnf("`minectl forget` erases what is already stored.")
 	return e.app.Store.SetState(ctx, key, true)
 }

@@ -78,7 +78,7 @@ func TestSilentServerAndTheSocketItLeaves(t *testing.T) {
 	if _, err := shout.Call(ctx, Client{Store: store}, "hi"); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("under a deadline: %v", err)
 	}
-	listener.Close()
+	_ = listener.Close()
 	if _, err := shout.Call(t.Context(), client, "hi"); !errors.Is(err, ErrNoServer) {
 		t.Errorf("a socket left behind: %v", err)
 	}
