@@ -64,6 +64,7 @@ func TestRankingAndFilters(t *testing.T) {
 		"all":     {record.Filter{}, []string{"cache new", "cache other", "cache old", "cache agent", "cache tool"}},
 		"limit":   {record.Filter{Limit: 1}, []string{"cache new"}},
 		"project": {record.Filter{Project: "/blog"}, []string{"cache other"}},
+		"ranked":  {record.Filter{Project: "/shop"}, []string{"cache new", "cache old", "cache agent", "cache tool"}},
 		"unknown": {record.Filter{Project: "/none"}, nil},
 		"agent":   {record.Filter{Agent: record.Codex}, []string{"cache other"}},
 		"role":    {record.Filter{Role: record.RoleTool}, []string{"cache tool"}},

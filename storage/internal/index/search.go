@@ -46,32 +46,43 @@ func (x *Index) Candidates(ctx context.Context, r Request) (scores map[int64]flo
 }
 
 func (r Request) query() query.Query {
-	var all []query.Query
+	var words, tags []query.Query
 	for _, need := range r.Needs {
-		all = append(all, needQuery(string(r.Role), need))
+		words = append(words, needQuery(string(r.Role), need))
 	}
 	if r.Project != 0 {
-		all = append(all, anyTag(projectTag(r.Project)))
+		tags = append(tags, anyTag(projectTag(r.Project)))
 	}
 	if r.Session != 0 {
-		all = append(all, anyTag(sessionTag(r.Session)))
+		tags = append(tags, anyTag(sessionTag(r.Session)))
 	}
 	if r.Agent != "" {
-		all = append(all, anyTag(agentTag(r.Agent)))
+		tags = append(tags, anyTag(agentTag(r.Agent)))
 	}
 	if !r.To.IsZero() {
-		all = append(all, anyTag(spanTags(dayOf(r.From), dayOf(r.To))...))
+		tags = append(tags, anyTag(spanTags(dayOf(r.From), dayOf(r.To))...))
 	}
-	if len(all) == 1 {
-		return all[0]
+	if len(tags) == 0 {
+		return allOf(words)
 	}
-	return bleve.NewConjunctionQuery(all...)
+	// Tags have no frequencies, so they must stay out of the score.
+	filtered := bleve.NewBooleanQuery()
+	filtered.AddMust(words...)
+	filtered.AddFilter(allOf(tags))
+	return filtered
+}
+
+func allOf(parts []query.Query) query.Query {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return bleve.NewConjunctionQuery(parts...)
 }
 
 func needQuery(field string, need fulltext.Need) query.Query {
-	alternatives := terms(field, 1, need.Any)
+	alternatives := terms(field, need.Any)
 	if len(need.All) > 0 {
-		alternatives = append(alternatives, bleve.NewConjunctionQuery(terms(field, 1, need.All)...))
+		alternatives = append(alternatives, allOf(terms(field, need.All)))
 	}
 	if need.Prefix != "" {
 		prefix := bleve.NewPrefixQuery(need.Prefix)
@@ -81,9 +92,8 @@ func needQuery(field string, need fulltext.Need) query.Query {
 	return anyOf(alternatives)
 }
 
-// anyTag narrows a search without moving any score.
 func anyTag(tags ...string) query.Query {
-	return anyOf(terms(tagField, 0, tags))
+	return anyOf(terms(tagField, tags))
 }
 
 func anyOf(alternatives []query.Query) query.Query {
@@ -93,12 +103,11 @@ func anyOf(alternatives []query.Query) query.Query {
 	return bleve.NewDisjunctionQuery(alternatives...)
 }
 
-func terms(field string, boost float64, words []string) []query.Query {
+func terms(field string, words []string) []query.Query {
 	queries := make([]query.Query, len(words))
 	for i, word := range words {
 		term := bleve.NewTermQuery(word)
 		term.SetField(field)
-		term.SetBoost(boost)
 		queries[i] = term
 	}
 	return queries
