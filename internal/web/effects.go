@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"minectl/internal/effects"
 	"minectl/internal/record"
@@ -16,6 +17,9 @@ type chartedEffect struct {
 	record.Effect
 	Chart *weeklyChart
 }
+
+// Label is the standing in words.
+func (e chartedEffect) Label() string { return effects.Label(e.Standing) }
 
 // Tone is the class that colours the standing.
 func (e chartedEffect) Tone() string {
@@ -42,6 +46,8 @@ func (s *site) effects(r *http.Request, p *page) error {
 		return nil
 	}
 	measured, err := effects.Measure(r.Context(), s.app, p.Project)
+	// What the person accepted comes first.
+	slices.SortStableFunc(measured, func(a, b record.Effect) int { return min(len(b.Proposal), 1) - min(len(a.Proposal), 1) })
 	for _, effect := range measured {
 		if effect.Standing == record.StandingQuiet && effect.Proposal == "" {
 			body.Quiet = append(body.Quiet, effect)

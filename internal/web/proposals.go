@@ -31,12 +31,10 @@ type proposalRow struct {
 	Timeline *timeline
 }
 
-// Quote is the person's latest words on it.
+// Quote is the occurrence that best shows what it is about.
 func (p proposalRow) Quote() string {
-	for _, e := range slices.Backward(p.Pattern.Evidence) {
-		if e.Role == record.RoleHuman {
-			return e.Quote
-		}
+	if quotes := review.TellingQuotes(p.Proposal, 1); len(quotes) > 0 {
+		return quotes[0].Quote
 	}
 	return ""
 }
