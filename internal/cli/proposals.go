@@ -22,6 +22,7 @@ type proposalsOptions struct {
 	listFlags
 	projectFlags
 	status record.Status
+	list   bool
 }
 
 func newProposalsCommand(e *env) *cobra.Command {
@@ -30,9 +31,11 @@ func newProposalsCommand(e *env) *cobra.Command {
 		Use:     "proposals",
 		GroupID: groupLearn,
 		Short:   "Review what is worth writing down, best first",
-		Long: `List the proposals: things that keep coming up, each drafted as the instruction,
-hook, skill or record that would end it. No file changes until you accept one,
-and every accept can be undone. An id may be shortened while it stays unique.`,
+		Long: `Go through the proposals: things that keep coming up, each drafted as the
+instruction, hook, skill or record that would end it. In a terminal they open in
+a screen with one key to a verdict; otherwise they are listed. No file changes
+until you accept one, and every accept can be undone. An id may be shortened
+while it stays unique.`,
 		Example: `  minectl proposals
   minectl proposals --status accepted --all
   minectl proposals --json --limit 5`,
@@ -42,6 +45,7 @@ and every accept can be undone. An id may be shortened while it stays unique.`,
 	opts.listFlags.add(cmd, 0)
 	opts.projectFlags.add(cmd)
 	addChoice(cmd, &opts.status, "status", "list those with this status", append(record.Statuses(), everyStatus)...)
+	cmd.Flags().BoolVar(&opts.list, "list", false, "list them, also in a terminal")
 	cmd.AddCommand(newProposalShowCommand(e), newAcceptCommand(e), newEditCommand(e),
 		newRejectCommand(e), newSnoozeCommand(e), newMergeCommand(e), newUndoCommand(e))
 	return cmd
@@ -67,6 +71,8 @@ func runProposals(ctx context.Context, e *env, opts proposalsOptions) error {
 		return printList(e, proposals, e.proposalJSON)
 	case total == 0:
 		return e.sayNoProposals(ctx, opts.status, query.Project)
+	case !opts.list && opts.status == record.Pending && e.interactive && e.stdoutIsTerminal && os.Getenv("TERM") != "dumb":
+		return e.reviewOnScreen(ctx, query, proposals)
 	}
 	for _, p := range proposals {
 		e.printProposalRow(p, query.Project == "")

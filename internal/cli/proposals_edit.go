@@ -50,10 +50,21 @@ With --title, --reason or --file, no editor is opened. Nor is one for --as or
 }
 
 func runEdit(ctx context.Context, e *env, id string, opts editOptions) error {
-	a, err := e.open(ctx)
+	if _, err := e.open(ctx); err != nil {
+		return err
+	}
+	p, err := e.edit(ctx, id, opts)
 	if err != nil {
 		return err
 	}
+	e.printProposal(p)
+	e.printOtherHits(p)
+	e.printProposalSteps(p)
+	return nil
+}
+
+// edit gets the person's revision and stores it. The app must be open.
+func (e *env) edit(ctx context.Context, id string, opts editOptions) (p record.Proposal, err error) {
 	r, kept := opts.revision, ""
 	switch chose := r.Artifact != "" || r.Scope != ""; {
 	case opts.file != "":
@@ -61,20 +72,14 @@ func runEdit(ctx context.Context, e *env, id string, opts editOptions) error {
 	case r.Title == "" && r.Reason == "" && (e.interactive || !chose):
 		r.Text, kept, err = e.openEditor(ctx, id, r.Choice)
 	}
-	var p record.Proposal
 	if err == nil {
-		p, err = review.Edit(ctx, a, id, r)
+		p, err = review.Edit(ctx, e.app, id, r)
 	}
 	if err != nil && kept != "" {
-		return fmt.Errorf("%w; your text is kept in %s, for --file", err, kept)
-	} else if err != nil {
-		return err
+		return p, fmt.Errorf("%w; your text is kept in %s, for --file", err, kept)
 	}
 	_ = os.Remove(kept) // there is none without an editor
-	e.printProposal(p)
-	e.printOtherHits(p)
-	e.printProposalSteps(p)
-	return nil
+	return p, err
 }
 
 // openEditor returns the person's text, or "" when they changed nothing, and the file that holds it.

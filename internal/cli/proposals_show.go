@@ -65,12 +65,12 @@ func (e *env) printProposal(p record.Proposal) {
 	if p.Status == record.Retired {
 		e.printf("\n%s", e.wrap(plain.Line(p.Remark), ""))
 	}
-	e.printDraft(p)
-}
-
-func (e *env) printDraft(p record.Proposal) {
 	files := review.Diffs(e.app, p.Checkout, p.Changes)
 	e.printDiffs(files)
+	e.printDraftFacts(p, files)
+}
+
+func (e *env) printDraftFacts(p record.Proposal, files []review.FileDiff) {
 	var lines []string
 	for _, file := range files {
 		if p.Pattern.Upkeep != nil || file.After.Tokens < file.Before.Tokens {
@@ -118,18 +118,26 @@ func (e *env) printDiffs(files []review.FileDiff) {
 	for _, file := range files {
 		e.printf("")
 		for i, line := range strings.Split(strings.TrimSuffix(plain.Text(file.Diff), "\n"), "\n") {
-			switch {
-			case i < 2:
+			if i < 2 {
 				line = e.style.bold(line)
-			case strings.HasPrefix(line, "@@"):
-				line = e.style.dim(line)
-			case strings.HasPrefix(line, "+"):
-				line = e.style.green(line)
-			case strings.HasPrefix(line, "-"):
-				line = e.style.red(line)
+			} else {
+				line = e.paintDiffLine(line)
 			}
 			e.printf("%s", line)
 		}
+	}
+}
+
+func (e *env) paintDiffLine(line string) string {
+	switch {
+	case strings.HasPrefix(line, "@@"):
+		return e.style.dim(line)
+	case strings.HasPrefix(line, "+"):
+		return e.style.green(line)
+	case strings.HasPrefix(line, "-"):
+		return e.style.red(line)
+	default:
+		return line
 	}
 }
 
@@ -168,9 +176,13 @@ func (e *env) printOtherHits(p record.Proposal) {
 	e.printf("\n%s", e.style.bold("It would also have stopped:"))
 	for _, hit := range p.Replay.Hits {
 		if hit.Reaction != record.Objected {
-			e.printf("%s  %s  %-9s  %s", e.style.dim(day(hit.Time)), e.ref(hit.Ref), hit.Reaction, e.fit(hit.Quote, 46))
+			e.printReplayHit(hit)
 		}
 	}
+}
+
+func (e *env) printReplayHit(hit record.ReplayHit) {
+	e.printf("%s  %s  %-9s  %s", e.style.dim(day(hit.Time)), e.ref(hit.Ref), hit.Reaction, e.fit(hit.Quote, 46))
 }
 
 func (e *env) printProposalSteps(p record.Proposal) {

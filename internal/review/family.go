@@ -58,7 +58,7 @@ func (d *desk) markFamilies(ctx context.Context, project string, found []record.
 	if err != nil || len(families) == 0 && !slices.ContainsFunc(stored, func(p record.Proposal) bool { return p.Family != "" }) {
 		return err
 	}
-	_, err = d.settle(ctx, project, "", func(current []record.Proposal) []record.Proposal {
+	return d.settle(ctx, project, "", func(current []record.Proposal) []record.Proposal {
 		// A pattern that is only near in its own project becomes a proposal here. The others are left as they are.
 		next, ids := graduate.Reconcile(current, in)
 		copy(next, current)
@@ -70,7 +70,6 @@ func (d *desk) markFamilies(ctx context.Context, project string, found []record.
 		}
 		return next
 	})
-	return err
 }
 
 // followFamilies lets one global verdict stand for its whole family, for as long as it holds.

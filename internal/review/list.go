@@ -54,7 +54,7 @@ func (d *desk) settleAll(ctx context.Context, q Query) (err error) {
 		}
 	}
 	for _, project := range projects {
-		if _, err := d.settle(ctx, project, q.Dir, nil); err != nil {
+		if err := d.settle(ctx, project, q.Dir, nil); err != nil {
 			return err
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // prove gives each pattern the check that history supports best, if any, and returns their replays.
-func prove(ctx context.Context, a *app.App, project string, found []record.Pattern) ([]*record.Replay, error) {
-	proofs, err := graduate.ProveChecks(found, history(ctx, a, project))
+func prove(transcripts history, found []record.Pattern) ([]*record.Replay, error) {
+	proofs, err := graduate.ProveChecks(found, transcripts)
 	replays := make([]*record.Replay, len(proofs))
 	for i, proof := range proofs {
 		found[i].Check, replays[i] = proof.Check, proof.Replay
@@ -22,6 +22,10 @@ func prove(ctx context.Context, a *app.App, project string, found []record.Patte
 // replayGiven replays the checks that patterns already have, exactly as they are.
 func replayGiven(ctx context.Context, a *app.App, project string, found []record.Pattern) ([]*record.Replay, error) {
 	replays := make([]*record.Replay, len(found))
+	transcripts := historyOf(ctx, a, project)
+	if len(found) > 1 {
+		transcripts = graduate.KeepCalls(transcripts)
+	}
 	for i, p := range found {
 		if p.Check == nil || check.Validate(*p.Check) != nil {
 			continue
@@ -32,7 +36,7 @@ func replayGiven(ctx context.Context, a *app.App, project string, found []record
 				objections = append(objections, e.Ref)
 			}
 		}
-		results, err := graduate.ReplayChecks([]record.Check{*p.Check}, objections, history(ctx, a, project))
+		results, err := graduate.ReplayChecks([]record.Check{*p.Check}, objections, transcripts)
 		if err != nil {
 			return nil, err
 		}

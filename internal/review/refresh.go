@@ -56,7 +56,7 @@ func Queue(ctx context.Context, a *app.App, project string, origin record.Origin
 // admit takes patterns into the queue, and returns the id that each went to.
 func (d *desk) admit(ctx context.Context, in graduate.Intake) (ids []string, err error) {
 	in.Now, in.Taken = d.Now().UTC(), d.taken(ctx, in.Project)
-	_, err = d.settle(ctx, in.Project, "", func(current []record.Proposal) []record.Proposal {
+	err = d.settle(ctx, in.Project, "", func(current []record.Proposal) []record.Proposal {
 		current, ids = graduate.Reconcile(current, in)
 		return current
 	})
@@ -65,11 +65,12 @@ func (d *desk) admit(ctx context.Context, in graduate.Intake) (ids []string, err
 
 // refresh mines without the lock, so that a review never waits for it.
 func refresh(ctx context.Context, a *app.App, project record.Project) error {
-	result, err := mine(ctx, a, project.Path)
+	transcripts := graduate.KeepCalls(historyOf(ctx, a, project.Path))
+	result, err := mine(ctx, a, project.Path, transcripts)
 	if err != nil {
 		return err
 	}
-	replays, err := prove(ctx, a, project.Path, result.Patterns)
+	replays, err := prove(transcripts, result.Patterns)
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,7 @@ func refresh(ctx context.Context, a *app.App, project record.Project) error {
 	})
 }
 
-func mine(ctx context.Context, a *app.App, project string) (result patterns.Result, err error) {
+func mine(ctx context.Context, a *app.App, project string, transcripts history) (result patterns.Result, err error) {
 	options := patterns.Options{Project: project, Thresholds: a.Config.Mining, Read: map[record.Ref]bool{}}
 	if options.Known, err = a.Store.Patterns(ctx, project, record.OriginModel); err != nil {
 		return result, err
@@ -115,7 +116,7 @@ func mine(ctx context.Context, a *app.App, project string) (result patterns.Resu
 	}
 	options.Embed = meaning.Embedder(ctx, a, project)
 	miner := patterns.NewMiner(options)
-	err = history(ctx, a, project)(func(t record.Transcript) error {
+	err = transcripts(func(t record.Transcript) error {
 		miner.Add(t)
 		return nil
 	})
@@ -125,8 +126,10 @@ func mine(ctx context.Context, a *app.App, project string) (result patterns.Resu
 	return miner.Mine(), nil
 }
 
-// history streams the project's transcripts, as often as it is called.
-func history(ctx context.Context, a *app.App, project string) func(func(record.Transcript) error) error {
+// history streams a project's transcripts, as often as it is called.
+type history = func(visit func(record.Transcript) error) error
+
+func historyOf(ctx context.Context, a *app.App, project string) history {
 	return func(visit func(record.Transcript) error) error {
 		return a.Store.EachTranscript(ctx, record.Filter{Project: project}, visit)
 	}

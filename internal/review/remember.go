@@ -54,7 +54,7 @@ func Remember(ctx context.Context, a *app.App, m Memo) (record.Proposal, error) 
 	}
 	slices.Reverse(turns)
 	found[0].Evidence = patterns.Support(found[0].Title, turns)
-	replays, err := prove(ctx, a, project, found)
+	replays, err := prove(graduate.KeepCalls(historyOf(ctx, a, project)), found)
 	if err != nil {
 		return record.Proposal{}, err
 	}

@@ -101,10 +101,10 @@ func (d *desk) taken(ctx context.Context, project string) func(string) bool {
 
 // settle applies change, if any, to the project's proposals, brings them into line with its files, and stores them.
 // The files are read outside the store's transaction, which a scan may be waiting for.
-func (d *desk) settle(ctx context.Context, project, dir string, change func([]record.Proposal) []record.Proposal) ([]record.Proposal, error) {
+func (d *desk) settle(ctx context.Context, project, dir string, change func([]record.Proposal) []record.Proposal) error {
 	stored, err := d.Store.Proposals(ctx, project)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	next := slices.Clone(stored)
 	if change != nil {
@@ -112,12 +112,12 @@ func (d *desk) settle(ctx context.Context, project, dir string, change func([]re
 	}
 	next = d.site(ctx, project, dir).Settle(next, d.taken(ctx, project))
 	if err := ctx.Err(); err != nil {
-		return nil, err // git's answers were cut short
+		return err // git's answers were cut short
 	}
 	if reflect.DeepEqual(stored, next) {
-		return next, nil
+		return nil
 	}
-	return next, d.Store.UpdateProposals(ctx, project, func(current []record.Proposal) ([]record.Proposal, error) {
+	return d.Store.UpdateProposals(ctx, project, func(current []record.Proposal) ([]record.Proposal, error) {
 		// Only forget writes without our lock. What it erased must stay erased, and the next pass settles the rest.
 		if !reflect.DeepEqual(current, stored) {
 			return current, nil
@@ -169,7 +169,7 @@ func (d *desk) findSettled(ctx context.Context, id, dir string) (record.Proposal
 	if err != nil {
 		return p, err
 	}
-	if _, err := d.settle(ctx, p.Project, dir, nil); err != nil {
+	if err := d.settle(ctx, p.Project, dir, nil); err != nil {
 		return p, err
 	}
 	return d.find(ctx, p.ID)

@@ -29,7 +29,7 @@ func Why(ctx context.Context, a *app.App, path string, line int) (x Explanation,
 		return x, err
 	}
 	var evidence []record.Evidence
-	err = atDesk(ctx, a, func(d *desk) error {
+	err = atDesk(ctx, a, func(*desk) error {
 		if x.Provenance, err = graduate.Trace(ctx, withoutLinks(path), line); err != nil {
 			return err
 		}

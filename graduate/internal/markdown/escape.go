@@ -42,10 +42,11 @@ func quoteImports(s string) string {
 			return out.String()
 		}
 		name, _, _ := strings.Cut(after, " ")
+		alone := name == ""
 		name = strings.TrimRight(name, `.,;:!?)"'*_]\`)
 		last, _ := utf8.DecodeLastRuneInString(before)
 		switch {
-		case name == "" || unicode.IsLetter(last) || unicode.IsDigit(last):
+		case alone || unicode.IsLetter(last) || unicode.IsDigit(last):
 			out.WriteString("@")
 			name = ""
 		case last == '\\':
