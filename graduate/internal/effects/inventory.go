@@ -109,8 +109,8 @@ func (v *inventory) readRules(path string, scope record.Scope, reader record.Age
 }
 
 func (v *inventory) readSkills(dir string) {
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = target
 	}
 	skills, _ := os.ReadDir(dir) // a missing folder holds none
 	for _, skill := range skills {

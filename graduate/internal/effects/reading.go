@@ -134,5 +134,5 @@ func inlineCode(line string) []string {
 func isCommand(code string) bool {
 	program, args, _ := strings.Cut(code, " ")
 	return args != "" && strings.Trim(program, "abcdefghijklmnopqrstuvwxyz0123456789./_-") == "" && !strings.HasPrefix(program, "-") &&
-		!strings.Contains(" cd echo export if then else for while cat ls ", " "+program+" ") && !strings.HasPrefix(args, "= ")
+		!slices.Contains(strings.Fields("cd echo export if then else for while cat ls"), program) && !strings.HasPrefix(args, "= ")
 }
