@@ -100,8 +100,8 @@ func (s *script) value(i int) string {
 	if value.literal {
 		return quote(value.text)
 	}
-	if _, err := strconv.Atoi(value.text); err == nil {
-		return value.text
+	if number, err := strconv.Atoi(value.text); err == nil {
+		return strconv.Itoa(number)
 	}
 	return ""
 }
