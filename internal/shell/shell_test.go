@@ -106,7 +106,11 @@ func FuzzCommands(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, c := range shell.Commands(line) {
+		commands := shell.Commands(line)
+		if got := spelled("a | b"); got != "a; b" {
+			t.Errorf("after %q, a reused parser gives %q", line, got)
+		}
+		for _, c := range commands {
 			if len(c.Operands()) >= len(c.Args) {
 				t.Errorf("%q has no program", c.Args)
 			}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -65,9 +66,15 @@ func parse(text string) (longest []*syntax.Stmt) {
 	return longest
 }
 
+// A parser's buffers are larger than most command lines.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func parseAs(language syntax.LangVariant, text string) (stmts []*syntax.Stmt, whole bool) {
+	parser, _ := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	syntax.Variant(language)(parser)
 	whole = true
-	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
+	for stmt, err := range parser.StmtsSeq(strings.NewReader(text)) {
 		if err != nil {
 			whole = false
 		}
