@@ -43,6 +43,9 @@ var byWeight = []Kind{
 	Duplicate, Gap, Misplaced, Principle, Finished, Unused, NoReason,
 }
 
+// Past this many findings, paths are no longer looked up: each costs a question to git.
+const mostFindings = 500
+
 // Options say what to audit: the checkout at Root or, without one, the user's own files under Home.
 type Options struct {
 	Root    string
@@ -117,9 +120,13 @@ type issue struct {
 	evidence []record.Evidence
 }
 
+func keyOf(kind Kind, doc *document, subject string) string {
+	return fmt.Sprintf("%s:%.8x", kind, sha256.Sum256([]byte(doc.name+"\x00"+subject)))
+}
+
 // report keeps the first issue about each subject, and returns the finding or nil.
 func (a *auditor) report(i issue) *Finding {
-	key := fmt.Sprintf("%s:%.8x", i.kind, sha256.Sum256([]byte(i.doc.name+"\x00"+i.subject)))
+	key := keyOf(i.kind, i.doc, i.subject)
 	if a.keys[key] || i.doc.silenced[i.line] {
 		return nil
 	}

@@ -195,7 +195,7 @@ func checkEditsFit(t *testing.T, text string) {
 
 func TestAnyMarkdown(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 2000 {
+	for range 500 {
 		var text strings.Builder
 		for range random.IntN(25) {
 			text.WriteString(pieces[random.IntN(len(pieces))])

@@ -27,7 +27,10 @@ var rivals = sync.OnceValue(func() [][]string {
 
 func contradict(x, y statement) bool {
 	// A folder's own rule may well be the exception to the general one.
-	if x.doc.role != y.doc.role || !x.rule || !y.rule || x.leansOnContext() || y.leansOnContext() {
+	if x.doc.role != y.doc.role || !x.rule || !y.rule || x.leaning || y.leaning {
+		return false
+	}
+	if !x.opposes(y.claim) {
 		return false
 	}
 	if x.block.parent != y.block.parent || x.block.heading != y.block.heading {
@@ -36,7 +39,7 @@ func contradict(x, y statement) bool {
 			return false
 		}
 	}
-	return x.opposes(y.claim)
+	return true
 }
 
 func (s statement) isGeneral() bool {
@@ -47,14 +50,13 @@ func (s statement) isGeneral() bool {
 
 // opposes reports whether the two cannot both be followed.
 func (x claim) opposes(y claim) bool {
-	if mentions(x.text, conditionWords) || mentions(y.text, conditionWords) || len(x.stems) == 0 {
+	if x.conditional || y.conditional || len(x.stems) == 0 {
 		return false
 	}
-	for _, word := range []string{"before", "after"} {
-		if mentions(x.text, word) != mentions(y.text, word) {
-			return false
-		}
-	}
+	return x.clashes(y) && mentions(x.text, "before") == mentions(y.text, "before") && mentions(x.text, "after") == mentions(y.text, "after")
+}
+
+func (x claim) clashes(y claim) bool {
 	if xFirst, xSecond, ok := strings.Cut(x.text, " over "); ok {
 		yFirst, ySecond, _ := strings.Cut(y.text, " over ")
 		var parser words.Parser
@@ -64,7 +66,7 @@ func (x claim) opposes(y claim) bool {
 		}
 	}
 	for _, group := range rivals() {
-		if x.choosesOtherwise(y, group) {
+		if shared(group, x.stems) > 0 && x.choosesOtherwise(y, group) {
 			return true
 		}
 	}
@@ -103,8 +105,12 @@ func (a *auditor) reportContradiction(ctx context.Context, older, newer statemen
 	if a.tree.written(ctx, older.doc, older.block.first).After(a.tree.written(ctx, newer.doc, newer.block.first)) {
 		older, newer = newer, older
 	}
+	subject := fmt.Sprint(older.stems, older.against, older.exact)
+	if a.keys[keyOf(Contradiction, older.doc, subject)] {
+		return
+	}
 	a.report(issue{
-		kind: Contradiction, doc: older.doc, line: older.block.first, subject: strings.Join(older.stems, " "),
+		kind: Contradiction, doc: older.doc, line: older.block.first, subject: subject,
 		message: fmt.Sprintf("%s contradicts the later %s (%s)", quoted(older.text), quoted(newer.text), place(newer.doc, newer.block.first)),
 		fix:     fmt.Sprintf("Drop %s from %s and keep the later rule", quoted(older.text), older.doc.name),
 		edits:   older.doc.dropSentence(older.block, older.text),

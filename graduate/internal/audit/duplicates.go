@@ -22,7 +22,7 @@ func (a *auditor) checkStatements(ctx context.Context) {
 	all := slices.DeleteFunc(a.statements(), func(s statement) bool { return !s.standsAlone() })
 	inSkills := map[*block][]statement{}
 	var repeats []repeat
-	eachPair(all, func(earlier, later statement) {
+	eachPair(all, func(earlier, later statement) bool {
 		switch {
 		case earlier.doc.role == skill && later.doc.role == skill:
 			if later.isPrinciple() && earlier.isPrinciple() && later.repeats(earlier.claim) && earlier.repeats(later.claim) {
@@ -34,11 +34,14 @@ func (a *auditor) checkStatements(ctx context.Context) {
 		case !together(earlier.doc, later.doc) || a.copies[later.doc] == earlier.doc || a.copies[earlier.doc] == later.doc:
 		case later.isCoveredBy(earlier):
 			repeats = append(repeats, repeat{later, earlier})
+			return true
 		case earlier.isCoveredBy(later):
 			repeats = append(repeats, repeat{earlier, later})
 		case contradict(earlier, later):
 			a.reportContradiction(ctx, earlier, later)
+			return true
 		}
+		return false
 	})
 	a.reportRepeats(repeats)
 	taken := map[*block]bool{}
@@ -61,12 +64,7 @@ func (s statement) isCoveredBy(other statement) bool {
 	}
 	narrower := s.doc.role > other.doc.role || s.doc.role == other.doc.role && (other.doc.scope != record.ScopePersonal || s.doc == other.doc)
 	reached := !slices.ContainsFunc(s.doc.loaders, func(agent record.Agent) bool { return !other.doc.loadedBy(agent) })
-	return enough && narrower && reached && s.text == s.block.text && !s.leansOnContext() && s.repeats(other.claim)
-}
-
-// leansOnContext reports whether the sentence is about something that is named elsewhere, such as in its heading.
-func (s statement) leansOnContext() bool {
-	return mentions(s.text, "this|these|here|below|above|following|see")
+	return enough && narrower && reached && s.text == s.block.text && !s.leaning && s.repeats(other.claim)
 }
 
 type repeat struct{ extra, kept statement }
@@ -77,14 +75,14 @@ func (a *auditor) reportRepeats(repeats []repeat) {
 	for _, r := range repeats {
 		between[[2]*document{r.extra.doc, r.kept.doc}]++
 	}
-	dropped := map[*block]bool{}
+	dropped, seen := map[*block]bool{}, map[string]bool{}
 	for _, r := range repeats {
 		switch n := between[[2]*document{r.extra.doc, r.kept.doc}]; {
 		case dropped[r.kept.block] || dropped[r.extra.block] || a.copies[r.extra.doc] != nil:
 		case n >= manyRepeats && r.extra.doc != r.kept.doc:
 			a.reportCopy(r.extra.doc, r.kept.doc, "")
-		default:
-			dropped[r.extra.block] = true
+		case !seen[r.extra.doc.name+r.extra.text]:
+			dropped[r.extra.block], seen[r.extra.doc.name+r.extra.text] = true, true
 			a.reportDuplicate(r.extra, r.kept)
 		}
 	}
@@ -92,7 +90,7 @@ func (a *auditor) reportRepeats(repeats []repeat) {
 
 func (a *auditor) reportDuplicate(extra, kept statement) {
 	a.report(issue{
-		kind: Duplicate, doc: extra.doc, line: extra.block.first, subject: strings.Join(extra.stems, " "),
+		kind: Duplicate, doc: extra.doc, line: extra.block.first, subject: fmt.Sprint(extra.stems, extra.exact),
 		message: fmt.Sprintf("%s repeats %s", quoted(extra.text), place(kept.doc, kept.block.first)),
 		fix:     fmt.Sprintf("Drop the repeat of %s from %s", quoted(extra.text), extra.doc.name),
 		edits:   extra.doc.drop(extra.block),
@@ -100,7 +98,7 @@ func (a *auditor) reportDuplicate(extra, kept statement) {
 }
 
 func (s statement) isPrinciple() bool {
-	return s.text == s.block.text && len(s.stems) >= 2 && mentions(s.text, ruleWords) && !s.leansOnContext() && !mentions(s.text, "skill|step")
+	return s.text == s.block.text && len(s.stems) >= 2 && mentions(s.text, ruleWords) && !s.leaning && !mentions(s.text, "skill|step")
 }
 
 func (a *auditor) reportPrinciple(same []statement) {

@@ -12,10 +12,10 @@ import (
 func (d *document) replace(first, end int, text string) record.Edit {
 	offset := len(d.source(0, first))
 	old := d.source(first, end)
-	for first > 0 && strings.Index(d.text, old) != offset {
-		first--
-		offset -= len(d.lines[first])
-		old, text = d.lines[first]+old, d.lines[first]+text
+	for step := 1; first > 0 && strings.Index(d.text, old) != offset; step *= 2 {
+		above := d.source(max(first-step, 0), first)
+		first, offset = first-step, offset-len(above)
+		old, text = above+old, above+text
 	}
 	return record.Edit{Path: d.name, Old: old, New: text}
 }

@@ -14,6 +14,12 @@ import (
 // ignoreComment, on a line of its own, silences the entry, block or section below it.
 const ignoreComment = "<!-- minectl-audit: ignore -->"
 
+// maxParsed bytes of a file are checked. That is eight times what Codex loads, and bounds the work.
+const maxParsed = 256 << 10
+
+// A longer line is data, such as an inline image, and takes the parser quadratic time.
+const maxLine = 8 << 10
+
 type parser struct {
 	doc     *document
 	source  []byte
@@ -28,9 +34,15 @@ func parse(name, content string) *document {
 	offset := 0
 	for _, line := range doc.lines {
 		p.starts = append(p.starts, offset)
+		if len(line) > maxLine {
+			p.blank(offset, offset+len(line))
+		}
 		offset += len(line)
 	}
 	p.blankFrontMatter()
+	if len(p.source) > maxParsed {
+		p.source = p.source[:p.starts[p.lineAt(maxParsed)]]
+	}
 	p.children(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.source)), block{})
 	p.silence()
 	return doc
@@ -47,7 +59,11 @@ func (p *parser) blankFrontMatter() {
 		return
 	}
 	p.doc.header = p.doc.source(1, closing)
-	for i := range p.starts[closing] + len(p.doc.lines[closing]) {
+	p.blank(0, p.starts[closing]+len(p.doc.lines[closing]))
+}
+
+func (p *parser) blank(start, end int) {
+	for i := start; i < end; i++ {
 		p.source[i] = '\n'
 	}
 }

@@ -43,7 +43,7 @@ func proseWords(text string) []string {
 		}
 		for field := range strings.FieldsSeq(part) {
 			if !strings.Contains(field, "/") || !strings.Contains(field, ".") {
-				found = append(found, lettersOf(strings.NewReplacer("'", "", "’", "").Replace(field))...)
+				found = append(found, lettersOf(strings.ReplaceAll(strings.ReplaceAll(field, "'", ""), "’", ""))...)
 			}
 		}
 	}

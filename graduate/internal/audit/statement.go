@@ -14,12 +14,14 @@ const crowdedStem = 300
 
 // claim is what a sentence says, in a form that can be compared.
 type claim struct {
-	text    string
-	stems   []string // sorted; without the words that only say how strongly
-	order   []string // the same, as they come
-	against []string // those that it speaks against
-	exact   []string // code and numbers, in which a small difference is a real one
-	rule    bool
+	text        string
+	stems       []string // sorted; without the words that only say how strongly
+	order       []string // the same, as they come
+	against     []string // those that it speaks against
+	exact       []string // code and numbers, in which a small difference is a real one
+	rule        bool
+	leaning     bool // it is about something that is named elsewhere, such as in its heading
+	conditional bool
 }
 
 // statement is a claim in a document.
@@ -30,7 +32,10 @@ type statement struct {
 }
 
 func claimOf(parser *words.Parser, sentence string) claim {
-	c := claim{text: sentence, rule: isRule(sentence)}
+	c := claim{
+		text: sentence, rule: isRule(sentence),
+		leaning: mentions(sentence, "this|these|here|below|above|following|see"), conditional: mentions(sentence, conditionWords),
+	}
 	for _, w := range parser.Parse(sentence) {
 		switch {
 		case strings.ContainsFunc(w.Text, unicode.IsDigit):
@@ -99,8 +104,8 @@ func (x claim) orderAmong(y claim) []string {
 	return slices.DeleteFunc(slices.Clone(x.order), func(stem string) bool { return !slices.Contains(y.stems, stem) })
 }
 
-// eachPair visits the claims that share one of their rarest stems, the earlier first.
-func eachPair(all []statement, visit func(earlier, later statement)) {
+// eachPair visits the claims that share one of their rarest stems, until visit says that the later one is settled.
+func eachPair(all []statement, visit func(earlier, later statement) (settled bool)) {
 	frequency := map[string]int{}
 	for _, s := range all {
 		for _, stem := range s.stems {
@@ -119,8 +124,8 @@ func eachPair(all []statement, visit func(earlier, later statement)) {
 		}
 		slices.Sort(others)
 		for _, j := range slices.Compact(others) {
-			if all[j].block != s.block {
-				visit(all[j], s)
+			if all[j].block != s.block && visit(all[j], s) {
+				break
 			}
 		}
 	}
