@@ -21,6 +21,8 @@ func (d *desk) findFamilies(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			// A procedure's steps are its project's own.
+			stored = slices.DeleteFunc(stored, func(p record.Pattern) bool { return p.Kind == record.PatternWorkflow })
 			perProject[i] = append(perProject[i], stored[:min(len(stored), comparedPerProject)]...)
 		}
 	}

@@ -74,6 +74,8 @@ func (j *job) recordParts(old string) map[part]string {
 	choice := cmp.Or(d.Choice, j.p.Title)
 	if j.p.Edited {
 		choice = j.p.Title
+	} else if pattern.NeedsWording {
+		choice = cmp.Or(d.Choice, notRecorded)
 	}
 	reason := "Reason: not recorded."
 	if pattern.Reason != "" {

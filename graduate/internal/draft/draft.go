@@ -121,7 +121,7 @@ func (j *job) background() []string {
 		}
 	}
 	if j.p.Pattern.NeedsWording && !j.p.Edited {
-		notes = append(notes, "This names a symptom. Edit it into a rule before you accept it.")
+		notes = append(notes, "Your history shows the problem but not the answer. Edit that in before you accept it.")
 	}
 	if j.p.Family != "" && j.p.Scope == record.ScopeGlobal {
 		notes = append(notes, "You say this in several projects, so it goes where all of them load it.")

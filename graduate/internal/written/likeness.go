@@ -1,6 +1,7 @@
 package written
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -35,9 +36,8 @@ func weight(word words.Word) float64 {
 	return 1
 }
 
-// echoes returns the passages that say what text says, each with its likeness.
-func (x *Index) echoes(text string) map[int]float64 {
-	said := x.read(text)
+// echoes returns the passages that say the same, each with its likeness.
+func (x *Index) echoes(said statement) map[int]float64 {
 	found, tried := map[int]float64{}, map[int]bool{}
 	for stem := range said.terms {
 		for _, i := range x.byStem[stem] {
@@ -49,6 +49,26 @@ func (x *Index) echoes(text string) map[int]float64 {
 			}
 		}
 	}
+	return found
+}
+
+// echoesOfCore is echoes for the words that most of the quotes share. It finds
+// a rule that the person tacks onto other requests, in their own terms.
+func (x *Index) echoesOfCore(title string, quotes []string) map[int]float64 {
+	const fewestQuotes, closeEnough = 3, 0.75
+	core, uses := statement{text: title, terms: map[string]words.Word{}}, map[string]int{}
+	for _, quote := range quotes {
+		for stem, word := range x.read(quote).terms {
+			if uses[stem]++; uses[stem] == max(2*len(quotes)/3+1, fewestQuotes) {
+				core.terms[stem] = word
+				core.mass += weight(word)
+			}
+		}
+	}
+	found := x.echoes(core)
+	maps.DeleteFunc(found, func(passage int, likeness float64) bool {
+		return core.mass < 2 || likeness < closeEnough || words.Negated(title) != words.Negated(x.passages[passage].Text)
+	})
 	return found
 }
 
@@ -86,7 +106,9 @@ func (s statement) within(other statement) float64 {
 		}
 	}
 	cosine := shared / math.Sqrt(s.mass*other.mass)
-	covered := shared >= 0.75*s.mass && (shared >= 2 || cosine >= 0.6)
+	// The fewer words two texts share, the more of each those must be.
+	covered := shared >= 0.75*s.mass && (shared >= 3 || shared >= 2 && cosine >= 0.55 || cosine >= 0.6) ||
+		shared >= 3 && cosine >= 0.62
 	abridged := shared == other.mass && cosine >= 0.6
 	// "Use A, not B" is written down by a rule that asks for A.
 	sameChoice := wanted > 1 && wanted < s.mass && wantedShared == wanted

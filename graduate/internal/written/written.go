@@ -153,10 +153,13 @@ func (x *Index) Find(p record.Proposal) (record.Passage, bool) {
 		return x.passages[i], true
 	}
 	// The title alone can decide, and so can most of the person's own wordings.
-	votes := x.echoes(p.Title)
 	quotes := wordings(p.Pattern)
+	votes := x.echoesOfCore(p.Title, quotes)
+	for passage, likeness := range x.echoes(x.read(p.Title)) {
+		votes[passage] += likeness
+	}
 	for _, quote := range quotes {
-		for passage, likeness := range x.echoes(quote) {
+		for passage, likeness := range x.echoes(x.read(quote)) {
 			votes[passage] += likeness / float64(len(quotes))
 		}
 	}
