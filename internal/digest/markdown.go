@@ -10,7 +10,7 @@ import (
 	"minectl/internal/effects"
 	"minectl/internal/plain"
 	"minectl/internal/record"
-	"minectl/internal/words"
+	"minectl/internal/review"
 )
 
 // Lengths that keep each item on one line of a terminal.
@@ -108,8 +108,8 @@ func (w *writer) proposal(number int, p record.Proposal) {
 	// Two spaces end a line in Markdown.
 	w.line("%d. **%s**  ", number, escape(p.Title, titleChars))
 	facts := "upkeep"
-	if len(p.Pattern.Evidence) > 0 {
-		said := mostTelling(p)
+	if quotes := review.TellingQuotes(p, 1); len(quotes) > 0 {
+		said := quotes[0]
 		w.line("   “%s” · %s  ", escape(said.Quote, quoteChars), w.when(said))
 		facts = plain.Count(p.Pattern.Occasions(), "session")
 	} else if p.Pattern.Reason != "" {
@@ -120,18 +120,6 @@ func (w *writer) proposal(number int, p record.Proposal) {
 		verb = "edit"
 	}
 	w.line("   %s · %s%s · `minectl proposals %s %s`", facts, link(string(p.Artifact), w.app.ProposalURL(p.ID)), w.project(p.Project), verb, p.ID)
-}
-
-// mostTelling is the evidence whose visible part is most like the title, and of those the latest.
-func mostTelling(p record.Proposal) record.Evidence {
-	likeness := func(e record.Evidence) float64 { return words.Similarity(plain.Clip(e.Quote, quoteChars), p.Title) }
-	best := latest(p.Pattern)
-	for _, e := range slices.Backward(p.Pattern.Evidence) {
-		if e.Role == best.Role && likeness(e) > likeness(best) {
-			best = e
-		}
-	}
-	return best
 }
 
 // when dates the evidence, as a link to the turn. Without a page, the ref itself leads there.

@@ -24,6 +24,8 @@ func (a *auditor) checkStatements(ctx context.Context) {
 	var repeats []repeat
 	eachPair(all, func(earlier, later statement) bool {
 		switch {
+		case ctx.Err() != nil:
+			return true
 		case earlier.doc.role == skill && later.doc.role == skill:
 			if later.isPrinciple() && earlier.isPrinciple() && later.repeats(earlier.claim) && earlier.repeats(later.claim) {
 				if inSkills[earlier.block] == nil {

@@ -30,7 +30,8 @@ type parser struct {
 
 func parse(name, content string) *document {
 	doc := &document{name: name, text: content, lines: slices.Collect(strings.Lines(content)), silenced: map[int]bool{}}
-	p := parser{doc: doc, source: []byte(content)}
+	// A no-break space after a bullet becomes two plain ones, which keeps every offset.
+	p := parser{doc: doc, source: []byte(strings.NewReplacer("-\u00a0", "-  ", "*\u00a0", "*  ", "#\u00a0", "#  ").Replace(content))}
 	offset := 0
 	for _, line := range doc.lines {
 		p.starts = append(p.starts, offset)

@@ -30,7 +30,7 @@ func (a *auditor) checkReferences(ctx context.Context) {
 	scripts := a.readScripts()
 	for _, doc := range a.docs {
 		for _, b := range doc.blocks {
-			if b.isDated() || len(a.findings) >= mostFindings {
+			if b.isDated() || ctx.Err() != nil || len(a.findings) >= mostFindings {
 				continue
 			}
 			references := doc.references(b)
