@@ -63,6 +63,9 @@ func TestUnitPassesSystemdAnalyze(t *testing.T) {
 		if sandboxed := strings.Contains(plan.Definition, "NoNewPrivileges"); sandboxed != (cfg.Digest.Command == nil) {
 			t.Errorf("sandboxed = %v with digest command %v", sandboxed, cfg.Digest.Command)
 		}
+		if !strings.HasSuffix(plan.Definition, "\n\n[Install]\nWantedBy=default.target\n") {
+			t.Errorf("the unit cannot be enabled:\n%s", plan.Definition)
+		}
 		file := filepath.Join(paths.Home, unitName)
 		if err := os.WriteFile(file, []byte(plan.Definition), 0o644); err != nil {
 			t.Fatal(err)

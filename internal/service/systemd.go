@@ -33,7 +33,9 @@ func (systemdUnit) render(binary string, env []variable, sandbox bool) (string, 
 	}
 	unit := systemd.Unit
 	if !sandbox {
-		unit = unit[:strings.Index(unit, "# Sandbox.")] + unit[strings.Index(unit, "[Install]"):]
+		before, rest, _ := strings.Cut(unit, "# Sandbox.")
+		_, after, _ := strings.Cut(rest, "\n\n")
+		unit = before + after
 	}
 	// Specifiers are expanded in both settings. Variables are in neither, as the path is the first word.
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `%`, `%%`).Replace

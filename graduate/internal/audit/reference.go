@@ -74,7 +74,8 @@ func (d *document) invocations(b *block) []invocation {
 	return found
 }
 
-func (d *document) references(b *block) []reference {
+// arguments lists the paths in the block's commands.
+func (d *document) arguments(b *block) []reference {
 	var found []reference
 	for _, call := range d.invocations(b) {
 		for i, arg := range call.Args {
@@ -87,6 +88,11 @@ func (d *document) references(b *block) []reference {
 			}
 		}
 	}
+	return found
+}
+
+func (d *document) references(b *block) []reference {
+	found := d.arguments(b)
 	if b.kind == code {
 		return append(found, d.drawing(b)...)
 	}
