@@ -21,8 +21,8 @@ var (
 
 // An index batch is limited both ways, to bound memory whether events are long or short.
 const (
-	batchEvents = 4000
-	batchBytes  = 2 << 20
+	batchEvents = 12000
+	batchBytes  = 4 << 20
 )
 
 func (s *Store) indexDir() string { return filepath.Join(s.dir, indexName) }
@@ -93,7 +93,7 @@ func (w *Writer) indexBatch(ctx context.Context, target int64) (bool, error) {
 		return true, nil
 	}
 	entries, err := w.store.entriesAfter(ctx, w.index.Last())
-	if err != nil || len(entries) == 0 {
+	if err != nil || len(entries) == 0 || entries[len(entries)-1].ID <= w.index.Last() {
 		return true, err
 	}
 	if err := w.index.Add(entries); err != nil {
@@ -103,6 +103,7 @@ func (w *Writer) indexBatch(ctx context.Context, target int64) (bool, error) {
 	return w.index.Last() >= target, nil
 }
 
+// entriesAfter starts at the beginning of a block, as [index.Index.Add] needs.
 func (s *Store) entriesAfter(ctx context.Context, last int64) ([]index.Entry, error) {
 	full := errors.New("the batch is full")
 	var entries []index.Entry
@@ -116,12 +117,13 @@ func (s *Store) entriesAfter(ctx context.Context, last int64) ([]index.Entry, er
 		}
 		e.Agent, e.Role, e.Time = record.Agent(agent), record.Kind(kind).Role(), fromMillis(at)
 		entries = append(entries, e)
-		if size += len(e.Text); size >= batchBytes {
+		if size += len(e.Text); size >= batchBytes && e.ID > last {
 			return full
 		}
 		return nil
 	}, `SELECT e.id, s.project, s.id, s.agent, e.kind, e.time, e.text
-		FROM events e CROSS JOIN sessions s ON s.id = e.session WHERE e.id > ? ORDER BY e.id LIMIT ?`, last, batchEvents)
+		FROM events e CROSS JOIN sessions s ON s.id = e.session WHERE e.id >= ? ORDER BY e.id LIMIT ?`,
+		(last+1)/index.BlockSize*index.BlockSize, batchEvents)
 	if errors.Is(err, full) {
 		err = nil
 	}

@@ -61,7 +61,7 @@ func (s *Store) migrate(ctx context.Context) (err error) {
 }
 
 func (s *Store) applyMigrations(ctx context.Context) error {
-	if _, err := s.write.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+	if _, err := s.write.ExecContext(ctx, `PRAGMA page_size = 8192; PRAGMA journal_mode = WAL`); err != nil {
 		return err
 	}
 	files, err := fs.Sub(migrations, "migrations")

@@ -158,7 +158,7 @@ func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role
 				return nil, err
 			}
 		}
-		hits, err := s.confirm(ctx, scores, weight)
+		hits, err := s.confirm(ctx, scores, role, weight)
 		if err != nil || !more || len(hits) == s.limit {
 			return hits, err
 		}
@@ -186,7 +186,7 @@ func (s *search) addRecent(ctx context.Context, x *index.Index, request index.Re
 }
 
 // confirm ranks candidates, and keeps the best whose text really matches.
-func (s *search) confirm(ctx context.Context, scores map[int64]float64, weight float64) ([]record.Hit, error) {
+func (s *search) confirm(ctx context.Context, scores map[int64]float64, role record.Role, weight float64) ([]record.Hit, error) {
 	best := slices.Max(slices.Collect(maps.Values(scores)))
 	c := matching(s.filter, "e.time", "e.time")
 	c.add("e.id IN (SELECT value FROM json_each(?))", numbers(slices.Collect(maps.Keys(scores))))
@@ -197,7 +197,7 @@ func (s *search) confirm(ctx context.Context, scores map[int64]float64, weight f
 	sortHits(candidates)
 	var hits []record.Hit
 	for _, hit := range candidates {
-		if len(hits) < s.limit && s.matches(&hit) {
+		if len(hits) < s.limit && hit.Event.Kind.Role() == role && s.matches(&hit) {
 			hits = append(hits, hit)
 		}
 	}

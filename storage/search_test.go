@@ -139,3 +139,20 @@ func TestReadOnlySearch(t *testing.T) {
 		t.Errorf("an index that is behind: %v", err)
 	}
 }
+
+func TestToolEventsAreFoundHoweverTheyWereAppended(t *testing.T) {
+	lines := make([]string, 40)
+	for i := range lines {
+		lines[i] = fmt.Sprintf("run: make target%d", i)
+	}
+	_, writer := openWriter(t)
+	for end := 1; end <= len(lines); end += 3 {
+		ok(writer.Commit(t.Context(), batchOf("/shop", "a", monday, lines[:end]...)))(t)
+		check(t, writer.CatchUp(t.Context()))
+	}
+	for i, line := range lines {
+		equal(t, line, found(t, writer, fmt.Sprint("target", i), record.Filter{}), []string{line[len("run: "):]})
+	}
+	equal(t, "words of two events", found(t, writer, "target1 target2", record.Filter{}), nil)
+	equal(t, "all", len(found(t, writer, "make", record.Filter{})), len(lines))
+}

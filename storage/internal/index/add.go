@@ -8,6 +8,7 @@ import (
 	"github.com/blevesearch/bleve/v2/document"
 	api "github.com/blevesearch/bleve_index_api"
 
+	"minectl/internal/fulltext"
 	"minectl/internal/record"
 )
 
@@ -22,32 +23,48 @@ type Entry struct {
 	Text    string
 }
 
-// Filters are terms in one field. Time is a day and a block of days, which is far smaller than a numeric field.
+// Filters are terms in one field. Time is a day and a rough month, which is far smaller than a numeric field.
 const (
 	tagField     = "tag"
-	daysPerBlock = 32
+	daysPerMonth = 32
 )
 
 func projectTag(id int64) string         { return "p" + strconv.FormatInt(id, 10) }
 func sessionTag(id int64) string         { return "s" + strconv.FormatInt(id, 10) }
 func agentTag(agent record.Agent) string { return "a" + string(agent) }
 func dayTag(day int64) string            { return "d" + strconv.FormatInt(day, 10) }
-func blockTag(day int64) string          { return "b" + strconv.FormatInt(day/daysPerBlock, 10) }
+func monthTag(day int64) string          { return "m" + strconv.FormatInt(day/daysPerMonth, 10) }
 func dayOf(t time.Time) int64            { return max(t.Unix(), 0) / (24 * 60 * 60) }
 
-// Add indexes entries, which come in order of id, and returns once they are on disk.
+// BlockSize is how many consecutive ids share one document for their tool events.
+// Those are most of the events and repeat each other's words, so this halves the
+// index and the time to build it. Human and agent text is ranked event by event.
+const BlockSize = 16
+
+// blockPrefix starts the id of such a document.
+const blockPrefix = "t"
+
+// Add indexes entries and returns once they are on disk. They come in order of
+// id, from the start of the block that the next new event falls in.
 func (x *Index) Add(entries []Entry) error {
-	batch, last := x.bleve.NewBatch(), x.last
+	documents := map[string]*fields{}
+	last := x.last
 	for _, e := range entries {
-		last = e.ID
-		text := newField(string(e.Role), api.IndexField, len(e.Text)/16)
-		x.tokenizer.Terms(e.Text, text.add)
-		tags := newField(tagField, api.IndexField|api.SkipFreqNorm, 0)
-		day := dayOf(e.Time)
-		for _, tag := range []string{projectTag(e.Project), sessionTag(e.Session), agentTag(e.Agent), dayTag(day), blockTag(day)} {
-			tags.add(tag)
+		last = max(last, e.ID)
+		name := strconv.FormatInt(e.ID, 10)
+		if e.Role == record.RoleTool {
+			name = blockPrefix + strconv.FormatInt(e.ID/BlockSize, 10)
+		} else if e.ID <= x.last {
+			continue
 		}
-		if err := batch.IndexAdvanced(document.NewDocument(strconv.FormatInt(e.ID, 10)).AddField(text).AddField(tags)); err != nil {
+		if documents[name] == nil {
+			documents[name] = newFields(e)
+		}
+		documents[name].add(e, &x.tokenizer)
+	}
+	batch := x.bleve.NewBatch()
+	for name, d := range documents {
+		if err := batch.IndexAdvanced(document.NewDocument(name).AddField(d.text).AddField(d.tags)); err != nil {
 			return fmt.Errorf("index event: %w", err)
 		}
 	}
@@ -59,10 +76,35 @@ func (x *Index) Add(entries []Entry) error {
 	return nil
 }
 
+// fields are one document's.
+type fields struct {
+	text, tags   *field
+	session, day int64 // of the entry tagged last
+}
+
+func newFields(e Entry) *fields {
+	words := len(e.Text) / 12
+	if e.Role == record.RoleTool {
+		words = 200
+	}
+	return &fields{text: newField(string(e.Role), api.IndexField, words), tags: newField(tagField, api.IndexField|api.SkipFreqNorm, 0)}
+}
+
+func (d *fields) add(e Entry, tokenizer *fulltext.Tokenizer) {
+	tokenizer.Terms(e.Text, d.text.add)
+	if day := dayOf(e.Time); e.Session != d.session || day != d.day {
+		d.session, d.day = e.Session, day
+		for _, tag := range []string{projectTag(e.Project), sessionTag(e.Session), agentTag(e.Agent), dayTag(day), monthTag(day)} {
+			d.tags.add(tag)
+		}
+	}
+}
+
 // field hands bleve terms that are already counted, which spares it a token and a location for every word.
 type field struct {
 	*document.TextField
 	terms  api.TokenFrequencies
+	spare  []api.TokenFreq // allocated together
 	length int
 }
 
@@ -76,7 +118,10 @@ func newField(name string, options api.FieldIndexingOptions, size int) *field {
 func (f *field) add(term string) {
 	count := f.terms[term]
 	if count == nil {
-		count = &api.TokenFreq{}
+		if len(f.spare) == 0 {
+			f.spare = make([]api.TokenFreq, 8+len(f.terms)/4)
+		}
+		count, f.spare = &f.spare[0], f.spare[1:]
 		f.terms[term] = count
 	}
 	if !f.Options().SkipFreqNorm() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/blevesearch/bleve/v2"
@@ -25,8 +26,12 @@ type Request struct {
 }
 
 // Candidates returns the most relevant events' scores by id, and whether there are more.
+// A block's events all get its score, whatever their role.
 func (x *Index) Candidates(ctx context.Context, r Request) (scores map[int64]float64, more bool, err error) {
 	defer asStale(&err)
+	if r.Role == record.RoleTool {
+		r.Size = r.Size/4 + 1
+	}
 	result, err := x.bleve.SearchInContext(ctx, bleve.NewSearchRequestOptions(r.query(), r.Size, 0, false))
 	if ctx.Err() != nil {
 		return nil, false, ctx.Err()
@@ -36,13 +41,20 @@ func (x *Index) Candidates(ctx context.Context, r Request) (scores map[int64]flo
 	}
 	scores = make(map[int64]float64, len(result.Hits))
 	for _, hit := range result.Hits {
-		id, err := strconv.ParseInt(hit.ID, 10, 64)
+		digits, isBlock := strings.CutPrefix(hit.ID, blockPrefix)
+		id, err := strconv.ParseInt(digits, 10, 64)
 		if err != nil {
 			return nil, false, fmt.Errorf("%w: %w", ErrStale, err)
 		}
-		scores[id] = hit.Score
+		if !isBlock {
+			scores[id] = hit.Score
+			continue
+		}
+		for i := range int64(BlockSize) {
+			scores[id*BlockSize+i] = hit.Score
+		}
 	}
-	return scores, result.Total > uint64(len(scores)), nil
+	return scores, result.Total > uint64(len(result.Hits)), nil
 }
 
 func (r Request) query() query.Query {
@@ -113,13 +125,13 @@ func terms(field string, words []string) []query.Query {
 	return queries
 }
 
-// spanTags covers the days from first to last with whole blocks, and single days at the edges.
+// spanTags covers the days from first to last with whole months, and single days at the edges.
 func spanTags(first, last int64) []string {
 	var tags []string
 	for day := first; day <= last; {
-		if day%daysPerBlock == 0 && day+daysPerBlock-1 <= last {
-			tags = append(tags, blockTag(day))
-			day += daysPerBlock
+		if day%daysPerMonth == 0 && day+daysPerMonth-1 <= last {
+			tags = append(tags, monthTag(day))
+			day += daysPerMonth
 		} else {
 			tags = append(tags, dayTag(day))
 			day++
