@@ -148,7 +148,7 @@ func (r *rule) advance(s step, progress Progress) Progress {
 
 func (r *rule) covers(file string) bool {
 	if len(r.Paths) == 0 {
-		return !outside(file)
+		return !outside(file) && !strings.HasPrefix(file, ".git/")
 	}
 	return matchPath(r.Paths, file)
 }

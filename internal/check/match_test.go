@@ -87,7 +87,7 @@ var forms = []struct {
 	{
 		"commands = ['git commit']\nrun_first = ['npm test', 'pytest']",
 		[]string{"git commit", "git commit; npm test", "npm test; sed -i s/a/b/ x; git commit", "uv add pytest; git commit"},
-		[]string{"npm run test && git commit", "uv run pytest -q >/tmp/out; git commit"},
+		[]string{"npm run test && git commit", "npm test; rm .git/index.lock; git commit", "uv run pytest -q >/tmp/out; git commit"},
 	},
 }
 

@@ -75,10 +75,14 @@ func TestRealClientsObey(t *testing.T) {
 					t.Errorf("the call that was %s: ran is %v", file, !want)
 				}
 			}
-			for _, name := range []string{"touch", "mkdir", "text", "copy", "lint", "personal"} {
+			for _, name := range []string{"touch", "mkdir", "text", "copy", "lint"} {
 				if !model.Saw("Mind " + name + ".") {
 					t.Errorf("the reason of %q did not reach the model", name)
 				}
+			}
+			// Claude Code has a personal file of its own.
+			if got := model.Saw("Mind personal."); got != (agent != record.ClaudeCode) {
+				t.Errorf("personal instructions delivered is %v", got)
 			}
 
 			model.Script(mockmodel.Reply{Shell: "touch wanted"})

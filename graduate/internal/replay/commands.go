@@ -83,6 +83,10 @@ func (s saying) forbiddenCommands() (found []record.Check) {
 }
 
 func (s saying) commandsIn(clause check.Clause) (heads []string) {
+	// These only talk about a command.
+	if among(clause.Words[0], "ask assume expect trust tell mention forget") {
+		return nil
+	}
 	for i := 0; i < len(clause.Words); i++ {
 		if s.isProgram(clause, i) {
 			head := s.headAt(clause.Words, i)

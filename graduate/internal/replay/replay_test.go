@@ -103,6 +103,7 @@ func TestDerivedChecks(t *testing.T) {
 		{"Keep your answers short.", "$ npm test", ""},
 		{"Don't make the tests so long.", "$ make test; edit a_test.go", ""},
 		{"Don't go overboard with comments.", "$ go build; edit a.go", ""},
+		{"Do not ask `gh pr view` for every field.", "$ gh pr view", ""},
 		{"Never commit secrets.", "$ git commit", ""},
 		{"Don't mock the database.", "edit database/a.go mock", ""},
 		{"Don't add a title to the body.", "$ gh pr create --title a --body b", ""},
