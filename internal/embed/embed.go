@@ -140,12 +140,15 @@ func (m *Model) Close() error {
 func (m *Model) Dimensions() int { return m.network.Hidden }
 
 // Embed returns a sentence's vector, of length 1, so that the dot product of two is their cosine.
+// It is zero for a script that the model cannot read, in which all sentences would look alike.
 func (m *Model) Embed(sentence string) []float32 {
-	return Unit(m.network.encode(m.tokenizer.encode(sentence, min(maxTokens, m.network.Positions))))
+	if !m.tokenizer.reads(sentence) {
+		return make([]float32, m.Dimensions())
+	}
+	return unit(m.network.encode(m.tokenizer.encode(sentence, min(maxTokens, m.network.Positions))))
 }
 
-// Unit scales a vector to length 1, in place.
-func Unit(vector []float32) []float32 {
+func unit(vector []float32) []float32 {
 	length := vek32.Norm(vector)
 	if length > 0 && !math.IsInf(float64(length), 0) {
 		vek32.DivNumber_Inplace(vector, length)

@@ -30,6 +30,22 @@ func TestSameMeaningIsClose(t *testing.T) {
 	}
 }
 
+func TestAnUnknownScriptIsNearNothing(t *testing.T) {
+	model := mustOpen(t, tinyModel(t))
+	if v := model.Embed("请帮我检查 car"); Cosine(v, v) != 0 {
+		t.Errorf("vector = %v", v)
+	}
+}
+
+func TestRealModelsReadTheirOwnScripts(t *testing.T) {
+	english, multilingual := realModel(t, "all-MiniLM-L6-v2"), realModel(t, "paraphrase-multilingual-MiniLM-L12-v2")
+	for _, text := range []string{"提交之前先跑测试", "Всегда запускай тесты перед коммитом", "Πάντα να τρέχεις τα τεστ"} {
+		if english.tokenizer.reads(text) || !multilingual.tokenizer.reads(text) {
+			t.Errorf("%s: English %t, multilingual %t", text, english.tokenizer.reads(text), multilingual.tokenizer.reads(text))
+		}
+	}
+}
+
 func realModel(tb testing.TB, name string) *Model {
 	tb.Helper()
 	dir := filepath.Join(os.Getenv("MINECTL_TEST_MODELS"), name)
@@ -172,7 +188,7 @@ func FuzzDamagedModel(f *testing.F) {
 
 func TestPackingKeepsTheDirection(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		vector := Unit(append(rapid.SliceOfN(rapid.Float32Range(-1, 1), 31, 31).Draw(t, "vector"), 0.1))
+		vector := unit(append(rapid.SliceOfN(rapid.Float32Range(-1, 1), 31, 31).Draw(t, "vector"), 0.1))
 		if got := Cosine(vector, Unpack(make([]float32, len(vector)), Pack(nil, vector))); got < 0.999 {
 			t.Fatalf("cosine = %f", got)
 		}

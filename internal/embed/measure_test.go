@@ -210,12 +210,12 @@ func staticTable(m *Model) func(string) []float32 {
 				if !m.tokenizer.Unigram {
 					rank = max(0, rank-1995) // BERT's words start here, after its symbols
 				}
-				vector := Unit(m.network.encode([]int{tokens[0], token, tokens[len(tokens)-1]}))
+				vector := unit(m.network.encode([]int{tokens[0], token, tokens[len(tokens)-1]}))
 				table[token] = vek32.MulNumber(vector, (rank+1)/(rank+500))
 			}
 			vek32.Add_Inplace(sum, table[token])
 		}
-		return Unit(sum)
+		return unit(sum)
 	}
 }
 

@@ -65,7 +65,7 @@ func Unpack(vector []float32, packed []byte) []float32 {
 	for i, b := range packed[:len(vector)] {
 		vector[i] = float32(int8(b))
 	}
-	return Unit(vector)
+	return unit(vector)
 }
 
 // Cosine compares two vectors of length 1.

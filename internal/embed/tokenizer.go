@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"minectl/internal/plain"
+	"minectl/internal/words"
 )
 
 const (
@@ -52,6 +53,21 @@ func (t *tokenizer) encode(text string, limit int) []int {
 		}
 	}
 	return append(tokens[:min(len(tokens), limit-1)], int(t.Last))
+}
+
+// reads reports whether the vocabulary was made for the script of most of the text.
+// One that was not lacks many of its characters, or knows them only one by one.
+func (t *tokenizer) reads(text string) bool {
+	text = plain.Head(text, maxTextBytes)
+	foreign := strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark) || unicode.Is(unicode.Latin, r) })
+	joined := strings.Join(foreign, " ")
+	if 2*len(joined) <= len(text) {
+		return true
+	}
+	tokens := t.encode(joined, maxTextBytes)
+	pieces, letters := len(tokens)-2, utf8.RuneCountInString(joined)-len(foreign)+1
+	known := len(slices.DeleteFunc(tokens, func(id int) bool { return id == int(t.Unknown) })) - 2
+	return 4*known >= 3*pieces && (strings.ContainsFunc(joined, words.IsCJK) || 4*pieces < 3*letters)
 }
 
 // spaceOut folds the text as BERT does, and makes each punctuation mark and Chinese character a word.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"minectl/internal/embed"
 	"minectl/internal/record"
@@ -17,7 +18,7 @@ import (
 
 const (
 	// sameMeaning is the cosine from which two sentences say one thing.
-	sameMeaning = 0.75
+	sameMeaning = 0.8
 	// fewWords is the similarity below which words alone cannot tell that two sentences are alike.
 	fewWords = 0.4
 	// leastLasting is the log odds of being a rule from which a sentence may start a pattern.
@@ -52,8 +53,8 @@ func (m *Miner) withParaphrases(found []record.Pattern) []record.Pattern {
 	var kept []record.Pattern
 	cited := map[record.Ref]bool{}
 	for _, p := range found {
-		if centre := m.centreOf(p.Evidence); centre != nil && p.Form == "" {
-			p.Evidence = citing(p.Evidence, near(sentences, centre, p.Title), p.Reverses)
+		if p.Form == "" {
+			p.Evidence = citing(p.Evidence, m.restating(p, sentences), p.Reverses)
 		}
 		if p.Origin != record.OriginMiner || !slices.ContainsFunc(kept, func(better record.Pattern) bool { return m.translates(p, better) }) {
 			kept = append(kept, p)
@@ -70,7 +71,7 @@ func (m *Miner) embedded() []sentence {
 	for i := range m.history.Sayings {
 		s := &m.history.Sayings[i]
 		cited := m.history.Turns[s.Turn].Cited
-		if vector := m.options.Embed(s.Text); vector != nil && len(s.Terms) > 1 && !m.options.Read[cited.Ref] {
+		if vector := m.vectorOf(s.Text); vector != nil && len(s.Terms) > 1 && !m.options.Read[cited.Ref] {
 			cited.Quote = s.Text
 			sentences = append(sentences, sentence{s, cited, vector})
 		}
@@ -78,22 +79,30 @@ func (m *Miner) embedded() []sentence {
 	return sentences
 }
 
-// centreOf returns the quotes' mean direction, or nil when none has a vector.
-func (m *Miner) centreOf(evidence []record.Evidence) []float32 {
-	var sum []float32
-	for _, e := range evidence {
-		vector := m.options.Embed(e.Quote)
-		if sum == nil && vector != nil {
-			sum = make([]float32, len(vector))
-		}
-		for i, x := range vector {
-			sum[i] += x
-		}
-	}
-	if sum == nil {
+// vectorOf passes over a sentence with a link, whose many tokens would outweigh its words.
+func (m *Miner) vectorOf(text string) []float32 {
+	if strings.Contains(text, "://") {
 		return nil
 	}
-	return embed.Unit(sum)
+	return m.options.Embed(text)
+}
+
+// telling returns the quote that is most like the title. The mean of all quotes would be near any talk on their topic.
+func telling(p record.Pattern) string {
+	return slices.MaxFunc(p.Evidence, func(a, b record.Evidence) int {
+		return cmp.Compare(words.Similarity(a.Quote, p.Title), words.Similarity(b.Quote, p.Title))
+	}).Quote
+}
+
+func (m *Miner) restating(p record.Pattern, sentences []sentence) []sentence {
+	if len(p.Evidence) == 0 {
+		return nil
+	}
+	quote := telling(p)
+	if vector := m.vectorOf(quote); vector != nil {
+		return near(sentences, vector, quote)
+	}
+	return nil
 }
 
 // near finds the text's meaning in other words. Where the words are much the same, the one that
@@ -129,8 +138,8 @@ func (m *Miner) translates(p, better record.Pattern) bool {
 	if 2*overlap(p.Evidence, better.Evidence) <= len(p.Evidence) {
 		return false
 	}
-	own, other := m.centreOf(p.Evidence), m.centreOf(better.Evidence)
-	return own != nil && other != nil && embed.Cosine(own, other) >= sameMeaning && rewords(p.Title, better.Title)
+	own, other := m.vectorOf(telling(p)), m.vectorOf(telling(better))
+	return own != nil && other != nil && embed.Cosine(own, other) >= sameMeaning && rewords(telling(p), telling(better))
 }
 
 // unworded starts a pattern from each sentence that sounds lasting and was said again in other words.
