@@ -145,6 +145,9 @@ func (s *Sentence) clause(from, to int) Clause {
 	default:
 		c.Order = IsVerb(head) && !lists().notAfterVerb[next]
 	}
+	if slices.ContainsFunc(s.Words[c.Head:to], func(w words.Word) bool { return w.Stem == "please" && !isLatin(w) }) {
+		c.Order = true // languages that end on the verb
+	}
 	if at := slices.IndexFunc(s.Words[from:c.Head], isEnsure); at >= 0 && !c.Order {
 		c.Head, c.Order = from+at, true
 	}

@@ -77,16 +77,18 @@ type Theme struct {
 	Scope record.Scope
 	Worth Worth
 	Draft string
-	Vague bool // the draft lacks the detail that only the person can give
+	When  string // the end of the draft that says when it applies, if any
+	Vague bool   // the draft lacks the detail that only the person can give
 }
 
 // Themes lists the themes, in the order that hits number them.
 var Themes = sync.OnceValue(func() []Theme {
 	var list []Theme
 	for _, e := range themes().Entries {
+		_, when, _ := strings.Cut(e.Text, " | ")
 		list = append(list, Theme{
 			Name: e.Name, Kind: record.PatternKind(e.Fields[0]), Scope: record.Scope(e.Fields[1]),
-			Worth: Worth(e.Fields[2]), Draft: e.Text, Vague: slices.Contains(e.Fields, "vague"),
+			Worth: Worth(e.Fields[2]), Draft: strings.Replace(e.Text, " | ", " ", 1), When: when, Vague: slices.Contains(e.Fields, "vague"),
 		})
 	}
 	return list

@@ -22,6 +22,8 @@ const (
 	worthShowing = 0.25
 	// worthWatching is the score below which it is not even near.
 	worthWatching = 0.15
+	// unworded is what a pattern loses, in log odds, when the person would have to word it.
+	unworded = 0.7
 	// A pattern keeps its score for freshDays of the project's activity after it
 	// was last said, and then loses half of it every halfLife such days.
 	freshDays = 30
@@ -118,15 +120,34 @@ func (m *Miner) spoken() []record.Pattern {
 	taste := newTaste(m.options.Verdicts)
 	for _, g := range m.history.Choose() {
 		g = m.history.Settle(g)
-		p := wording.Describe(m.lexicon, m.history.Quotes(g), g.Theme)
+		p := m.describe(g)
 		p.Origin, p.Evidence, p.Reverses = record.OriginMiner, m.history.Evidence(g), g.Reverses
 		if p.Title == "" || slices.ContainsFunc(found, func(other record.Pattern) bool { return repeats(p, other) }) {
 			continue
+		}
+		if p.NeedsWording && !g.Insisted {
+			g.Logit -= unworded
 		}
 		p.Score = round(model.Probability(g.Logit+taste.shift(p)) * m.freshness(p))
 		found = append(found, p)
 	}
 	return found
+}
+
+func (m *Miner) describe(g recur.Group) record.Pattern {
+	p := wording.Describe(m.lexicon, m.history.Quotes(g), g.Theme)
+	var parts []record.Pattern
+	for _, group := range m.history.Procedure(g) {
+		part := wording.Describe(m.lexicon, m.history.Quotes(group), nil)
+		if !part.NeedsWording && !slices.ContainsFunc(parts, func(other record.Pattern) bool { return other.Title == part.Title }) {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) > 1 {
+		p.Kind, p.Paths, p.NeedsWording = record.PatternWorkflow, nil, false
+		p.Title, p.Steps = wording.Procedure(parts)
+	}
+	return p
 }
 
 // repeats reports whether a pattern adds nothing to another.

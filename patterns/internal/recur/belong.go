@@ -15,7 +15,7 @@ const (
 	// invited is the cosine with a group from which a saying without its words is considered for it.
 	invited = 0.4
 	// leadingStems is how many of a group's heaviest stems are searched for such sayings.
-	leadingStems = 3
+	leadingStems = 5
 	// belongs is the probability from which a saying stays in a group.
 	belongs = 0.25
 )
@@ -85,16 +85,36 @@ func (h *History) Applicants(g *Group) []Applicant {
 	return applicants
 }
 
-// outsiders returns the sayings beyond the members that have one of their heaviest stems.
+// outsiders returns the sayings beyond the members that have two of their
+// heaviest stems, or one that is largely theirs.
 func (h *History) outsiders(members []Member, sum *accumulator) []int32 {
 	leading := slices.Clone(sum.touched)
 	slices.SortStableFunc(leading, func(a, b int32) int { return cmp.Compare(sum.values[b], sum.values[a]) })
 	var found []int32
+	ties := map[int32]int{}
 	for _, id := range leading[:min(len(leading), leadingStems)] {
-		found = append(found, h.stems[id].sayings...)
+		uses, inside := h.stems[id].sayings, 0
+		for _, m := range members {
+			if _, ok := h.Sayings[m.Saying].find(id); ok {
+				inside++
+			}
+		}
+		if inside < 2 {
+			continue
+		}
+		for _, i := range uses {
+			if ties[i]++; 3*inside >= len(uses) {
+				ties[i]++
+			}
+		}
+	}
+	for i, n := range ties {
+		if n >= 2 && !holds(members, i) {
+			found = append(found, i)
+		}
 	}
 	slices.Sort(found)
-	return slices.DeleteFunc(slices.Compact(found), func(i int32) bool { return holds(members, i) })
+	return found
 }
 
 func holds(members []Member, saying int32) bool {

@@ -65,7 +65,8 @@ func (c *chooser) accompanies(g *Group) bool {
 			continue // much rides on "commit and push"
 		}
 		if float64(n) >= sameTurns*float64(len(turns)) {
-			if 2*n >= len(c.turnsOf(host)) {
+			if 2*n >= len(c.turnsOf(host)) && n > 2 {
+				c.claim(g)
 				host.parts = append(host.parts, *g)
 			}
 			return true

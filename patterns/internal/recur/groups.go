@@ -38,6 +38,7 @@ type Group struct {
 	Members  []Member       // in the order they were read
 	Features model.Features
 	Logit    float64
+	Insisted bool // it stands out in a history with little pushback
 	Reverses []record.Ref
 
 	anchors []int32

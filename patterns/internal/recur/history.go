@@ -131,8 +131,9 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
 		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing, Echo: echo,
 	}
+	corrects := h.Turns[saying.Turn].dissents || s.Cues&h.cues.firm != 0
 	for i, w := range s.Words {
-		if w.Stop {
+		if w.Stop && (!corrects || !isLongNumber(w.Text)) {
 			continue
 		}
 		term := Term{ID: h.stemID(w.Stem), At: uint8(i), Against: w.Against, Unwanted: s.Unwanted.Has(i), Means: s.IsMeans(i)}
@@ -158,6 +159,11 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 		turn.insists = true
 		h.insistent++
 	}
+}
+
+// isLongNumber recognises a port or the like, which matters when someone corrects it.
+func isLongNumber(word string) bool {
+	return len(word) >= 4 && strings.Trim(word, "0123456789") == ""
 }
 
 func (h *History) stemID(text string) int32 {

@@ -87,7 +87,7 @@ func (c *chooser) favourPushback() {
 		c.gather(g, 0)
 		c.claim(g)
 		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns {
-			g.Logit = max(g.Logit, insistedLogit)
+			g.Logit, g.Insisted = max(g.Logit, insistedLogit), true
 		}
 	}
 	slices.SortStableFunc(c.chosen, bestFirst)

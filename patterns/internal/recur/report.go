@@ -1,6 +1,7 @@
 package recur
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,37 @@ func (h *History) Quotes(g Group) []Quote {
 		}
 	}
 	return quotes
+}
+
+// Procedure returns the group and those that are said in the same breath, in
+// the order of the latest turn that has most of them; or nil when there are none.
+func (h *History) Procedure(g Group) []Group {
+	if len(g.parts) == 0 {
+		return nil
+	}
+	type line struct {
+		Member
+		group Group
+	}
+	byTurn := map[int32][]line{}
+	var fullest []line
+	for _, part := range append(slices.Clone(g.parts), g) {
+		for _, m := range part.Members {
+			turn := h.Sayings[m.Saying].Turn
+			if !slices.ContainsFunc(byTurn[turn], func(l line) bool { return l.Saying == m.Saying }) && h.Sayings[m.Saying].Orders&m.Words != 0 {
+				byTurn[turn] = append(byTurn[turn], line{m, part})
+			}
+			if len(byTurn[turn]) >= len(fullest) {
+				fullest = byTurn[turn]
+			}
+		}
+	}
+	slices.SortFunc(fullest, func(a, b line) int { return cmp.Compare(a.Saying, b.Saying) })
+	var groups []Group
+	for _, l := range fullest {
+		groups = append(groups, l.group)
+	}
+	return groups
 }
 
 func (h *History) latest(members []Member) time.Time {

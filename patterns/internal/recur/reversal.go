@@ -37,11 +37,16 @@ func (h *History) Settle(g Group) Group {
 	if len(opposite) == 0 || len(kept) == 0 {
 		return g
 	}
-	if h.supersedes(opposite, kept) {
+	taking := slices.DeleteFunc(slices.Clone(kept), func(m Member) bool { return h.sideOf(&h.Sayings[m.Saying], subject) != ours })
+	instructs := 3*len(taking) >= len(kept) // a mere topic cannot be reversed
+	if instructs && h.supersedes(opposite, kept) {
 		kept, opposite = opposite, kept
 		g.Theme, g.Source = nil, FromPushback
 	}
 	g.Members, g.centre = kept, h.sum(kept).unit()
+	if !instructs || !h.amountsToRule(opposite) {
+		return g
+	}
 	latest := h.latest(kept)
 	for _, m := range opposite {
 		if cited := h.turnOf(m).Cited; cited.Time.Before(latest) && h.meantToLast(m) && !slices.Contains(g.Reverses, cited.Ref) {
@@ -114,7 +119,7 @@ func (h *History) sideOf(s *Saying, subject []int32) side {
 	for _, id := range subject {
 		t, ok := s.find(id)
 		switch {
-		case !ok || s.Question || !s.Orders.Has(int(t.At)) && s.Cues&h.cues.choosing == 0:
+		case !ok || s.Question || !s.Orders.Has(int(t.At)) && !h.picks(s, t):
 			return neutral
 		case t.Against:
 			found = against
@@ -123,6 +128,13 @@ func (h *History) sideOf(s *Saying, subject []int32) side {
 		}
 	}
 	return found
+}
+
+// picks recognises "pnpm, not npm" and the like, which take a side without an order.
+func (h *History) picks(s *Saying, t Term) bool {
+	const terse = 4 // content words
+	contrasts := slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Against })
+	return s.Cues&h.cues.choosing != 0 && len(s.Terms) <= terse && (contrasts || len(h.rivals(t.ID)) > 0)
 }
 
 // takingSide finds the sayings on one side of the subject. To insist on a rival is to be against it.
@@ -185,8 +197,14 @@ func (h *History) supersedes(later, earlier []Member) bool {
 	if len(since) == 0 {
 		return false
 	}
-	lasting := slices.ContainsFunc(since, func(m Member) bool { return h.Sayings[m.Saying].Cues&h.cues.lasting != 0 })
-	return lasting || len(h.representatives(since)) > 1 || len(h.representatives(earlier)) < entrenched
+	return h.amountsToRule(since) || len(h.representatives(earlier)) < entrenched
+}
+
+// amountsToRule reports whether the sayings were more than one request for one task.
+func (h *History) amountsToRule(members []Member) bool {
+	return len(h.representatives(members)) > 1 || slices.ContainsFunc(members, func(m Member) bool {
+		return h.Sayings[m.Saying].Cues&h.cues.lasting != 0
+	})
 }
 
 func (h *History) meantToLast(m Member) bool {

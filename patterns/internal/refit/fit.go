@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"minectl/patterns/internal/model"
@@ -24,6 +25,8 @@ type example struct {
 type prior struct {
 	means               model.Linear
 	firmness, wordsFirm float64
+	// settled names the weights that a handful of projects cannot teach.
+	settled []string
 }
 
 type cell struct {
@@ -39,6 +42,9 @@ func fit(examples []example, p prior) model.Linear {
 		weights[i], means[i], firmness[i] = p.means[name], p.means[name], p.firmness
 		if strings.HasPrefix(name, model.WordPrefix) {
 			firmness[i] = p.wordsFirm
+		}
+		if slices.Contains(p.settled, name) {
+			firmness[i] *= 100
 		}
 	}
 	descend(weights, means, func(gradient []float64) {

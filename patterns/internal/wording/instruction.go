@@ -21,8 +21,8 @@ type rewrite struct {
 }
 
 type expressions struct {
-	toOrder, cleaning                                             []rewrite
-	norm, state, reason, machine, code, placing, folder, fileType *regexp.Regexp
+	toOrder, cleaning                                                     []rewrite
+	norm, state, passing, timed, machine, code, placing, folder, fileType *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() expressions {
@@ -36,9 +36,13 @@ var patterns = sync.OnceValue(func() expressions {
 		},
 		cleaning: []rewrite{
 			{re(`\[Image[^\]]*\]|\*\*`), ""},
+			{re(`\[https?://[^\]]*\]\(([^)]*)\)?`), "$1"},
+			{re(`\[([^\]]+)\]\([^)]*\)?`), "$1"},
 			{re(`(?i)(?:\b(?:the|this) )?(?:\bpr:? )?https?://\S+/(?:pull|merge_requests)/\d+\S*|(?:\b(?:the|this) )?\b(?:pr|pull request) ?#?\d+\b`), "the PR"},
 			{re(`(?i)(?:\b(?:the|this) )?(?:\bissue:? )?https?://\S+/issues/\d+\S*|(?:\b(?:the|this) )?\b(?:issue|ticket) ?#?\d+\b`), "the issue"},
+			{re(`https?://\S+/(discussion|ticket|run|job|thread|task)s?/\d+\S*`), "the $1"},
 			{re(`(?i)(?: (?:on|for|in|of|from))? #\d+\b|(?: (?:on|for|in|of|from)) \d{2,}$`), ""},
+			{re(`(?i)\b(on|for|in|from) \d{3,5} (and|then)\b`), "$1 the PR $2"},
 			{re(`(?:/(?:Users|home)/[^/\s]+|/root\b|[A-Za-z]:\\Users\\[^\\\s]+)`), "~"},
 			{re(`(^|\s)@([\w.~/])`), "$1$2"},
 			{re(`(?i)\b(?:please|pls|plz|fucking|damn)\b,? ?`), ""},
@@ -51,7 +55,8 @@ var patterns = sync.OnceValue(func() expressions {
 		},
 		norm:     re(`(?i)\b(?:should|must|shouldn['’]?t|(?:has|have|needs?) to|always|never|belongs?|go(?:es)? in)\b`),
 		state:    re(`(?i)\b(?:is|are|isn['’]?t|lives?|runs?|uses?|has|have|means|requires?|needs?)\b`),
-		reason:   re(`(?i)\b(?:because|since)\s+(\S+(?:\s+\S+){2,24})\s*$`),
+		passing:  re(`(?i)^of\b|\b(?:i|my|this|these|those|now|just|current|today|yesterday|already|still|was|were|again)\b|(?:#|\bpr )\d`),
+		timed:    re(`(?i)\b(?:before|after|when|whenever|if|once|first|every|each|always|until)\b`),
 		machine:  re(`/(?:Users|home)/|~/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:local|lan|internal)\b`),
 		code:     re("`|\\w/\\w|[a-z][A-Z]|\\w_\\w|\\w\\(\\)"),
 		placing:  re(`(?i)\b(?:put|place|move|save|store|create|go|goes|belongs?|lives?|template|read|see|look|commit)\b`),
@@ -66,7 +71,7 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 	first, end := clauses[0], q.end(clauses[len(clauses)-1])
 	start := min(first.Head, first.To-1)
 	text := q.Text[q.begin(start):end]
-	if len(clauses) > 1 && isCondition(q.Words[start]) && clauses[1].Order {
+	if len(clauses) > 1 && isCondition(q.Words[start]) && clauses[1].Order && first.To-start > 2 {
 		return start, q.Text[q.begin(start):q.end(first)] + ", " + q.Text[q.begin(clauses[1].Head):end], order
 	}
 	for _, r := range patterns().toOrder {
@@ -79,6 +84,8 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 	switch {
 	case first.Order && (q.Words[start].Stem == "not" || q.Words[start].Text == "never" && !grammar.IsVerb(q.Words[start+1])):
 		return start, text, remark
+	case first.Order && q.Words[start].Stem == "no":
+		return start, text, norm
 	case first.Order && start > first.From && q.Words[start-1].Stem == "always":
 		return start - 1, q.Text[q.begin(start-1):end], order
 	case first.Order:
@@ -96,11 +103,11 @@ func (q quote) nonOrder(first grammar.Clause, end int) (int, string, form) {
 	}
 	text := q.Text[q.begin(start):end]
 	switch {
-	case q.Question || q.Cues&lexicon.Cue("failure", "musing") != 0 && q.Cues&lexicon.Cue("lasting", "ensure") == 0:
+	case q.Question || q.Cues&lexicon.Cue("failure", "musing") != 0 && (!q.isRuling() || !patterns().norm.MatchString(text)):
 		return start, text, remark
 	case patterns().norm.MatchString(text):
 		return start, text, norm
-	case patterns().state.MatchString(text):
+	case patterns().state.MatchString(text) && !patterns().passing.MatchString(q.Text[q.begin(start):]) || q.Cues&lexicon.Cue("personal", "custom") != 0:
 		return start, text, statement
 	default:
 		return start, text, remark
@@ -129,20 +136,6 @@ func isSubject(w words.Word) bool {
 	return w.Text == "i" || w.Text == "we" || w.Text == "you" || w.Stem == "always"
 }
 
-// begin returns where a word starts, with any quote or dash that opens it.
-func (q quote) begin(word int) int {
-	return len(strings.TrimRight(q.Text[:q.Words[word].Start], "`\"'-./@~"))
-}
-
-// end returns where a clause ends, with any quote or slash that closes it.
-func (q quote) end(c grammar.Clause) int {
-	rest := q.Text[q.Words[c.To-1].End:]
-	if c.To == len(q.Words) {
-		return len(q.Text)
-	}
-	return len(q.Text) - len(strings.TrimLeft(strings.TrimPrefix(rest, "()"), "`\"'/*"))
-}
-
 // tidy removes filler, and what is true only of one day or one machine.
 func tidy(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
@@ -164,20 +157,22 @@ func tidy(text string) string {
 }
 
 // finish makes a sentence of the text.
-func finish(text string) string {
+func finish(text string, question bool) string {
 	if text == "" {
 		return ""
 	}
 	if runes := []rune(text); len(runes) > maxTitle {
-		return finish(string(runes[:maxTitle-1]) + "…")
+		return finish(string(runes[:maxTitle-1])+"…", false)
 	}
 	word, _, _ := strings.Cut(text, " ")
-	if first, size := utf8.DecodeRuneInString(text); !patterns().code.MatchString(word) && len(lexicon.Rivals(word)) == 0 || word == "make" {
+	if first, size := utf8.DecodeRuneInString(text); !patterns().code.MatchString(word) && len(lexicon.Rivals(word)) == 0 && !strings.ContainsFunc(text, words.IsCJK) {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
 	switch last, _ := utf8.DecodeLastRuneInString(text); {
 	case last == '…':
 		return text
+	case question:
+		return text + "?"
 	case strings.ContainsFunc(text, words.IsCJK):
 		return text + "。"
 	default:

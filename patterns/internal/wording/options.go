@@ -2,7 +2,9 @@ package wording
 
 import (
 	"strings"
+	"unicode"
 
+	"minectl/internal/record"
 	"minectl/internal/words"
 	"minectl/patterns/internal/grammar"
 	"minectl/patterns/internal/lexicon"
@@ -14,7 +16,7 @@ type form int
 const (
 	remark    form = iota // a symptom or a question
 	statement             // "the API lives in services/api"
-	norm                  // "timestamps must be UTC"
+	norm                  // "timestamps must be UTC", "no default exports"
 	order                 // "store timestamps in UTC"
 )
 
@@ -22,120 +24,144 @@ const (
 type option struct {
 	text      string
 	form      form
-	steps     int // clauses that are orders
-	length    int // in words
-	lasting   bool
+	steps     int  // clauses that are orders
+	length    int  // in words
+	ruling    bool // its sentence is meant to last
+	reason    string
 	contrasts bool    // it names both what to do and what not to
-	dangling  bool    // it points at something outside itself
+	oneOff    bool    // it points at something outside itself, or names one day's ticket or number
 	recurs    float64 // the share of its content words that other quotes have too
-	specific  bool    // it has a recurring word beyond those that put it in the group
+	specific  bool    // it has a recurring word that is neither the group's own nor of the trade
 	score     float64
 }
 
+// beatsDraft reports whether the person's own words make a better title than the theme's.
 func (o option) beatsDraft(theme *lexicon.Theme) bool {
 	if theme.Vague {
 		return o.form != remark
 	}
-	sound := o.form >= norm && !o.dangling && o.length >= 3 && o.length <= 24
-	return sound && (o.lasting && o.recurs >= 0.5 || o.specific && o.recurs >= 0.7)
+	sound := o.form >= norm && !o.oneOff && o.length >= 2 && o.length <= 24
+	return sound && (o.ruling && o.recurs >= 0.4 || o.contrasts && o.recurs >= 0.6 || o.specific && o.recurs >= 0.7)
 }
 
-func bestOption(quotes []quote) option {
-	shared := map[string]float64{}
+// isBare reports whether the option is an order in English that does not say when it applies.
+func (o option) isBare() bool {
+	return o.form == order && !o.ruling && !words.Negated(o.text) && !patterns().timed.MatchString(o.text) && strings.HasSuffix(o.text, ".")
+}
+
+// titler chooses among the pieces of a group's quotes.
+type titler struct {
+	shared map[string]float64 // by stem: the share of the other quotes that have it
+	theme  *lexicon.Theme
+	best   option
+}
+
+func bestOption(quotes []quote, theme *lexicon.Theme) option {
+	t := titler{shared: map[string]float64{}, theme: theme}
 	for _, q := range quotes {
 		seen := map[string]bool{}
 		for _, w := range q.Words {
-			if !w.Stop && !seen[w.Stem] {
+			if !seen[w.Stem] {
 				seen[w.Stem] = true
-				shared[w.Stem]++
+				t.shared[w.Stem]++
 			}
 		}
 	}
-	var best option
+	for stem, n := range t.shared {
+		t.shared[stem] = (n - 1) / max(1, float64(len(quotes)-1))
+	}
 	for _, q := range quotes {
 		first, last := q.coreClauses()
 		for from := max(0, first-2); from <= first; from++ {
 			for to := last; to < min(len(q.Clauses), last+4); to++ {
-				if o := q.option(from, to, shared, float64(len(quotes))); o.text != "" && (best.text == "" || o.score >= best.score) {
-					best = o
-				}
+				t.considerClauses(q, from, to)
 			}
 		}
 	}
-	return best
+	return t.best
 }
 
-// coreClauses returns the first and the last clause that hold the quote's core.
-func (q quote) coreClauses() (first, last int) {
-	first = -1
-	for i, c := range q.Clauses {
-		if grammar.Range(c.From, c.To)&q.core == 0 {
-			continue
-		}
-		if first < 0 {
-			first = i
-		}
-		last = i
+// considerClauses tries a run of clauses, whole and without its closing phrases.
+func (t *titler) considerClauses(q quote, from, to int) {
+	first, last := q.coreClauses()
+	clauses := append([]grammar.Clause{}, q.Clauses[from:to+1]...)
+	final := &clauses[len(clauses)-1]
+	rides := from < first && t.theme != nil && t.theme.Kind != record.PatternWorkflow && !isCondition(q.Words[min(clauses[0].Head, clauses[0].To-1)])
+	if rides || to > last && (final.Head == final.To || q.givesReason(*final)) {
+		return
 	}
-	return max(first, 0), last
+	var unfinished float64
+	if to+1 < len(q.Clauses) && q.continues(q.Clauses[to+1]) {
+		unfinished = 0.5
+	}
+	t.consider(q, clauses, unfinished)
+	if insists(q) || q.Unwanted != 0 {
+		return // every word of a rule may be its limit
+	}
+	for cut := final.To - 1; cut > final.Head+1 && q.core>>cut == 0; cut-- {
+		if startsPhrase(q.Words[cut]) && !q.Words[cut-1].Stop && !q.Words[cut-1].Light {
+			final.To = cut
+			t.consider(q, clauses, 0.1)
+		}
+	}
 }
 
-// option words a run of the quote's clauses, and scores it by its form and by
-// how much of it, and of what the quotes share, the two have in common.
-func (q quote) option(from, to int, shared map[string]float64, quotes float64) option {
-	clauses := q.Clauses[from : to+1]
-	if last := clauses[len(clauses)-1]; to > from && (last.Head == last.To || q.Words[last.From].Stem == "becaus") {
-		return option{}
-	}
+// consider scores the clauses by their form, and by how many of their words the other quotes share.
+func (t *titler) consider(q quote, clauses []grammar.Clause, penalty float64) {
 	start, text, shape := q.instruction(clauses)
-	list := q.Words[start:clauses[len(clauses)-1].To]
-	o := option{text: finish(tidy(text)), form: shape, length: len(list), lasting: q.Cues&lexicon.Cue("lasting", "reminder", "custom", "repeated") != 0}
+	end := clauses[len(clauses)-1].To
+	o := option{form: shape, length: end - start, ruling: q.isRuling(), reason: q.reason()}
 	for _, c := range clauses {
 		if c.Order {
 			o.steps++
 		}
 	}
-	var content, recurring, gain float64
+	if o.score = t.weigh(&o, q, start, end) + o.polish() - penalty; t.best.text != "" && o.score < t.best.score {
+		return
+	}
+	if o.text = finish(tidy(text), shape == remark && q.Question); o.text != "" {
+		t.best = o
+	}
+}
+
+func (t *titler) weigh(o *option, q quote, start, end int) (gain float64) {
+	const expected = 0.15 // the share below which a word makes a title worse
+	var content, recurring float64
 	var wanted, unwanted bool
 	seen := map[string]bool{}
-	for i, w := range list {
-		o.dangling = o.dangling || dangles(list, i)
+	for i, w := range q.Words[start:end] {
+		shared := t.shared[w.Stem]
+		o.oneOff = o.oneOff || dangles(q.Words[start:end], i) || shared < 0.5 && strings.ContainsFunc(w.Text, unicode.IsDigit) && w.Stop
 		if w.Stop || seen[w.Stem] {
 			continue
 		}
 		seen[w.Stem] = true
-		others := (shared[w.Stem] - 1) / max(1, quotes-1)
-		weight := 1.0
-		if w.Light {
-			weight = 0.3
-		}
-		content += weight
+		weight := 0.3
 		if !w.Light {
-			wanted, unwanted = wanted || !w.Against, unwanted || w.Against
+			weight, wanted, unwanted = 1, wanted || !w.Against, unwanted || w.Against
 		}
-		gain += weight * (others - 0.15)
-		if others >= 0.2 {
+		content, gain = content+weight, gain+weight*(shared-expected)
+		if shared >= 0.2 {
 			recurring += weight
-			o.specific = o.specific || others >= 0.4 && !w.Light && !q.core.Has(start+i) && !q.Trade.Has(start+i)
+			o.specific = o.specific || shared >= 0.4 && !w.Light && !(q.core|q.Trade).Has(start+i) && w.Stem != "commit" && w.Stem != "push"
 		}
 	}
-	o.contrasts = wanted && unwanted
-	o.recurs = recurring / max(content, 0.1)
-	o.score = gain + o.polish()
-	if to+1 < len(q.Clauses) && q.continues(q.Clauses[to+1]) {
-		o.score -= 0.5
-	}
-	return o
+	o.oneOff = o.oneOff || startsPhrase(q.Words[end-1])
+	o.contrasts, o.recurs = wanted && unwanted, recurring/max(content, 0.1)
+	return gain
 }
 
 // polish scores an option's form, apart from its subject.
 func (o option) polish() float64 {
-	score := [...]float64{remark: -1.5, statement: -0.6, norm: -0.2, order: 0}[o.form]
+	score := [...]float64{remark: -2, statement: -0.8, norm: -0.5, order: 0}[o.form]
 	score -= 0.35*float64(max(0, 3-o.length)) + 0.08*float64(max(0, o.length-16))
-	if o.dangling {
-		score -= 0.6
+	if o.oneOff {
+		score -= 0.8
 	}
-	if o.lasting {
+	if o.ruling {
+		score += 0.3
+	}
+	if o.reason != "" {
 		score += 0.3
 	}
 	if o.contrasts {
@@ -144,10 +170,9 @@ func (o option) polish() float64 {
 	return score
 }
 
-// continues reports whether a clause completes the one before it, as ", not npm" does.
-func (q quote) continues(c grammar.Clause) bool {
-	switch q.Words[c.From].Stem {
-	case "not", "never", "instead", "rather", "unless", "except":
+func startsPhrase(w words.Word) bool {
+	switch w.Text {
+	case "for", "with", "on", "about", "regarding", "so", "to", "that", "which", "from":
 		return true
 	default:
 		return false
@@ -157,15 +182,19 @@ func (q quote) continues(c grammar.Clause) bool {
 // dangles reports whether the word refers to something that the title does not name.
 func dangles(list []words.Word, i int) bool {
 	switch list[i].Text {
-	case "these", "those", "above", "below", "this":
-		return i+1 == len(list) || !strings.Contains(" repo project codebase machine repository ", " "+list[i+1].Text+" ")
+	case "i", "my", "his", "her", "above", "below":
+		return true
+	case "these", "those", "this":
+		return i+1 == len(list) || !strings.Contains(" repo project codebase machine repository pr branch ", " "+list[i+1].Text+" ")
 	case "that", "it", "them":
-		for _, w := range list[min(i, 1):i] {
-			if !w.Stop && !w.Light {
+		named := false
+		for _, w := range list[min(i, 1) : i+1] {
+			if named && (w.Opens || w.Text == "and" || w.Text == "then" || w.Text == "that" || isCondition(w) && w.Text != "in" && w.Text != "for") {
 				return false
 			}
+			named = named || !w.Stop && !w.Light
 		}
-		return list[i].Text != "that" || i == 0 || list[i-1].Stem != "ensure"
+		return i == 0 || list[i-1].Stem != "ensure"
 	default:
 		return false
 	}

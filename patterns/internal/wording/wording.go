@@ -2,10 +2,14 @@
 package wording
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"minectl/internal/record"
-	"minectl/patterns/internal/grammar"
+	"minectl/internal/words"
 	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/recur"
 )
@@ -13,27 +17,24 @@ import (
 // maxQuotes is how many of the latest quotes are read.
 const maxQuotes = 40
 
-// quote is a sentence with the words that put it in its group.
-type quote struct {
-	lexicon.Sentence
-	core grammar.Span
-}
-
 // Describe fills in a pattern's title, kind, scope, reason and paths. The theme may be nil.
 func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) record.Pattern {
 	var quotes []quote
 	for _, q := range said[max(0, len(said)-maxQuotes):] {
-		quotes = append(quotes, quote{reader.Read(q.Text), q.Words})
+		quotes = append(quotes, newQuote(reader.Read(q.Text), q.Words))
 	}
-	best := bestOption(quotes)
-	p := record.Pattern{Title: best.text, Kind: kindOf(quotes, best), NeedsWording: best.form == remark, Reason: reasonIn(quotes)}
-	if theme != nil {
+	best := bestOption(quotes, theme)
+	p := record.Pattern{Title: best.text, Kind: kindOf(quotes, best), NeedsWording: best.form == remark}
+	switch {
+	case theme == nil:
+	case !best.beatsDraft(theme):
+		p.Kind, p.Title, p.NeedsWording, best.reason = theme.Kind, theme.Draft+".", theme.Vague, ""
+	case theme.When != "" && best.isBare():
+		p.Kind, p.Title = theme.Kind, strings.TrimSuffix(p.Title, ".")+" "+theme.When+"."
+	case p.Kind != record.PatternWorkflow:
 		p.Kind = theme.Kind
-		if !best.beatsDraft(theme) {
-			p.Title, p.NeedsWording = theme.Draft+".", theme.Vague
-		}
 	}
-	p.Scope = scopeOf(quotes, theme)
+	p.Scope, p.Reason = scopeOf(quotes, theme), cmp.Or(best.reason, reasonIn(quotes, p.Title))
 	if p.Kind == record.PatternRule {
 		p.Paths = pathsIn(p.Title)
 	}
@@ -41,11 +42,10 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 }
 
 func kindOf(quotes []quote, best option) record.PatternKind {
-	ruling := lexicon.Cue("lasting", "reminder", "repeated", "custom", "ban", "contrast", "dissent", "blame", "ensure", "should")
 	switch {
 	case best.form == statement:
 		return record.PatternFact
-	case best.form == order && !most(quotes, func(q quote) bool { return q.Cues&ruling != 0 }) && best.steps > 1:
+	case best.form == order && !most(quotes, insists) && best.steps > 1:
 		return record.PatternWorkflow
 	default:
 		return record.PatternRule
@@ -59,11 +59,15 @@ func scopeOf(quotes []quote, theme *lexicon.Theme) record.Scope {
 		return record.ScopePersonal
 	case theme != nil:
 		return theme.Scope
-	case slices.ContainsFunc(quotes, func(q quote) bool { return q.Cues&shared != 0 }), most(quotes, isAboutCode):
+	case slices.ContainsFunc(quotes, func(q quote) bool { return q.Cues&shared != 0 }), most(quotes, isAboutCode), most(quotes, insists):
 		return record.ScopeProject
 	default:
 		return ""
 	}
+}
+
+func insists(q quote) bool {
+	return q.isRuling() || q.Cues&lexicon.Cue("ban", "contrast", "dissent", "blame", "challenge", "ensure", "should") != 0
 }
 
 func isAboutCode(q quote) bool {
@@ -86,18 +90,30 @@ func most(quotes []quote, pass func(quote) bool) bool {
 	return 2*n >= len(quotes)
 }
 
-// reasonIn returns the latest "because…" that directly follows the instruction.
-func reasonIn(quotes []quote) string {
+// reasonIn returns the latest reason that was given for an instruction.
+func reasonIn(quotes []quote, title string) string {
+	firm := lexicon.Cue("ban", "contrast", "ensure", "should", "dissent")
 	for _, q := range slices.Backward(quotes) {
-		_, last := q.coreClauses()
-		end := q.Words[q.Clauses[last].To-1].End
-		start := q.Words[min(q.core.First(), len(q.Words)-1)].End
-		at := patterns().reason.FindStringSubmatchIndex(q.Text[start:])
-		if at != nil && start+at[0] <= end+len(", ") && !q.Question {
-			return tidy(q.Text[start+at[2] : start+at[3]])
+		if reason := q.reason(); reason != "" && (q.isRuling() || q.Cues&firm != 0) && !words.Opposed(q.Text, title) {
+			return reason
 		}
 	}
 	return ""
+}
+
+// Procedure turns the patterns of things said in one breath, in their order, into one workflow.
+func Procedure(parts []record.Pattern) (title string, steps []record.Step) {
+	const maxNamed = 4
+	var names []string
+	for i, part := range parts {
+		steps = append(steps, record.Step{Text: part.Title})
+		name := strings.TrimRight(part.Title, ".。")
+		if first, size := utf8.DecodeRuneInString(name); i > 0 {
+			name = string(unicode.ToLower(first)) + name[size:]
+		}
+		names = append(names, name)
+	}
+	return finish(strings.Join(names[:min(len(names), maxNamed)], ", then "), false), steps
 }
 
 // pathsIn returns globs when the title limits itself to a folder or a type of file.
