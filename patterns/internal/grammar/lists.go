@@ -15,6 +15,9 @@ const (
 		awesome thanks thank sorry wait alright right btw again really probably definitely only still kindly instead
 		important note additionally afterwards help me gonna simply quickly carefully properly manually sure`
 
+	fillerPhrases = `from now on, going forward, in future, in the future, next time, in general, as a rule, as usual, as always,
+		by the way, feel free, for the last time, once again, this time, for now`
+
 	verbWords = `add address adjust align amend analyse analyze annotate answer append apply archive ask assert assign assume
 		attach audit automate await babysit base be benchmark branch break bring build bump cache call cancel capture cast catch
 		change check checkout cherry choose cite clarify clean cleanup clear clone close collect combine comment commit
@@ -49,13 +52,20 @@ const (
 )
 
 type wordLists struct {
-	filler, verbs, notAfterVerb, asking, blamed map[string]bool // by spelling
-	verbStems, removal, means                   map[string]bool // by stem
+	fillerPhrases                               map[string][][]string // by first word
+	filler, verbs, notAfterVerb, asking, blamed map[string]bool       // by spelling
+	verbStems, removal, means                   map[string]bool       // by stem
 }
 
 var lists = sync.OnceValue(func() *wordLists {
+	phrases := map[string][][]string{}
+	for phrase := range strings.SplitSeq(fillerPhrases, ",") {
+		fields := strings.Fields(phrase)
+		phrases[fields[0]] = append(phrases[fields[0]], fields)
+	}
 	return &wordLists{
-		filler: spellings(fillerWords), verbs: spellings(verbWords),
+		fillerPhrases: phrases,
+		filler:        spellings(fillerWords), verbs: spellings(verbWords),
 		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
 	}

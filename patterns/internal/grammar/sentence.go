@@ -117,6 +117,10 @@ func (s *Sentence) startsClause(i int) bool {
 
 func (s *Sentence) skipFiller(from, to int) int {
 	for ; from < to; from++ {
+		if n := fillerPhrase(s.Words[from:to]); n > 0 {
+			from += n - 1
+			continue
+		}
 		w := s.Words[from]
 		bans := w.Stem == "no" && from+1 < to && s.Words[from+1].Against
 		if bans || !lists().filler[w.Text] && (!w.Stop || isLatin(w) || isBan(w)) {
@@ -124,6 +128,16 @@ func (s *Sentence) skipFiller(from, to int) int {
 		}
 	}
 	return from
+}
+
+// fillerPhrase returns the length of the "from now on" or the like with which the words start.
+func fillerPhrase(list []words.Word) int {
+	for _, phrase := range lists().fillerPhrases[list[0].Text] {
+		if len(list) >= len(phrase) && slices.EqualFunc(list[:len(phrase)], phrase, func(w words.Word, text string) bool { return w.Text == text }) {
+			return len(phrase)
+		}
+	}
+	return 0
 }
 
 func (s *Sentence) clause(from, to int) Clause {

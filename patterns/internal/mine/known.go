@@ -40,7 +40,7 @@ func (m *Miner) withKnown(offline []record.Pattern) []record.Pattern {
 		}
 		news = append(news, p)
 	}
-	all := append(known, news...)
+	all := slices.Concat(known, news)
 	return slices.DeleteFunc(slices.Clone(all), func(p record.Pattern) bool {
 		return slices.ContainsFunc(all, func(later record.Pattern) bool { return supersedes(later, p) })
 	})

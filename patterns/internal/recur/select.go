@@ -21,7 +21,7 @@ func (h *History) Choose() []Group {
 	themes, others := h.shortlisted()
 	themes, others = h.refined(themes), h.refined(others)
 	others = slices.DeleteFunc(others, func(g Group) bool { return h.foldInto(themes, g) })
-	ranked := append(themes, others...)
+	ranked := slices.Concat(themes, others)
 	slices.SortStableFunc(ranked, bestFirst)
 	return h.distinct(ranked)
 }

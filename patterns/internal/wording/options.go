@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -185,7 +186,7 @@ func dangles(list []words.Word, i int) bool {
 	case "i", "my", "his", "her", "above", "below":
 		return true
 	case "these", "those", "this":
-		return i+1 == len(list) || !strings.Contains(" repo project codebase machine repository pr branch ", " "+list[i+1].Text+" ")
+		return i+1 == len(list) || !slices.Contains([]string{"repo", "repository", "project", "codebase", "machine", "pr", "branch"}, list[i+1].Text)
 	case "that", "it", "them":
 		named := false
 		for _, w := range list[min(i, 1) : i+1] {
