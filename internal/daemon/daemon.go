@@ -15,7 +15,9 @@ import (
 
 	"minectl/internal/app"
 	"minectl/internal/config"
+	"minectl/internal/hookstate"
 	"minectl/internal/keeper"
+	"minectl/internal/recall"
 	"minectl/internal/web"
 	"minectl/schedule"
 	"minectl/storage"
@@ -51,6 +53,7 @@ type daemon struct {
 	keeper    *keeper.Keeper
 	scheduler *schedule.Scheduler
 	page      atomic.Pointer[web.Server]
+	recall    *recall.Service
 	activity  *activity
 	indexDue  nudge
 	embedDue  nudge
@@ -78,6 +81,7 @@ func (d *daemon) run(ctx context.Context) (err error) {
 	defer end(nil)
 	d.activity, d.indexDue, d.embedDue, d.configEdited = newActivity(), newNudge(), newNudge(), newNudge()
 	d.scheduler = schedule.New(a.Store, schedule.Options{Now: a.Now, Log: d.log})
+	d.recall = recall.New(d.app.Load)
 	if err := d.scheduler.SetJobs(d.jobs(a)...); err != nil {
 		return err
 	}
@@ -90,7 +94,7 @@ func (d *daemon) run(ctx context.Context) (err error) {
 	d.tellManager(systemd.SdNotifyReady)
 
 	var workers sync.WaitGroup
-	for _, work := range []func(context.Context){d.index, d.upkeep, d.embed, d.scheduler.Run, d.feedWatchdog} {
+	for _, work := range []func(context.Context){d.index, d.upkeep, d.embed, d.scheduler.Run, d.recall.Run, d.feedWatchdog} {
 		workers.Go(func() { work(ctx) })
 	}
 	end(d.supervise(ctx))
@@ -126,6 +130,7 @@ func (d *daemon) takeLock(ctx context.Context, a *app.App) (*keeper.Keeper, erro
 
 func (d *daemon) listen(ctx context.Context, end context.CancelCauseFunc) (stop func(), err error) {
 	server := d.keeper.NewServer()
+	hookstate.RecallOp.Handle(server, d.recall.Answer)
 	web.AddressOp.Handle(server, d.pageAddress)
 	server.Outdated = func() bool {
 		replaced := d.program.replaced()

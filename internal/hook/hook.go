@@ -38,7 +38,7 @@ type exchange struct {
 
 // responders each see every event, in order, and add to the answer.
 func responders() []func(context.Context, *exchange) {
-	return []func(context.Context, *exchange){beginTurn, givePersonalText, enforceChecks}
+	return []func(context.Context, *exchange){beginTurn, givePersonalText, enforceChecks, guardSubagents, recall}
 }
 
 // respond returns what to print. An error may come with an answer that is still good.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"minectl/internal/agents"
 	"minectl/internal/record"
 	"minectl/internal/shell"
 )
@@ -110,29 +111,11 @@ func memoryTool(e record.Event) string {
 	case record.ActionSkill:
 		name = e.Text
 	case record.ActionShell:
-		return memoryCommand(e.Text)
+		return agents.MemoryCommand(e.Text)
 	default:
 	}
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("_-.:/ ", r) })
-	has := func(list ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
-	}
-	if has("memory", "memories", "mem", "mem0", "mempalace", "openmemory", "supermemory", "recall", "minectl") &&
-		!has("add", "create", "write", "save", "store", "remember", "update", "edit", "delete", "forget", "proposals", "leak", "heap") {
-		return name
-	}
-	return ""
-}
-
-func memoryCommand(line string) string {
-	if !strings.Contains(line, "search") && !strings.Contains(line, "recall") {
+	if !agents.IsMemoryTool(name) {
 		return ""
 	}
-	for _, c := range shell.Commands(line) {
-		program, operands := c.Program(), c.Operands()
-		if (program == "minectl" || strings.Contains(program, "mem")) && len(operands) > 0 && (operands[0] == "search" || operands[0] == "recall") {
-			return program + " " + operands[0]
-		}
-	}
-	return ""
+	return name
 }
