@@ -60,7 +60,7 @@ func (e *env) panes(ctx context.Context, p record.Proposal, width int) ([]screen
 // printGlance puts what settles most verdicts on one small screen: the count, a quote, the warnings and the new lines.
 func (e *env) printGlance(p record.Proposal) {
 	e.printf("%s  %s", e.style.cyan(p.ID), e.style.dim(strings.Join(proposalFacts(p), " · ")))
-	for _, quote := range tellingQuotes(p, 2) {
+	for _, quote := range review.TellingQuotes(p, 2) {
 		e.printf("“%s”", e.fit(quote.Quote, 2))
 	}
 	files := review.Diffs(e.app, p.Checkout, p.Changes)

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"minectl/internal/plain"
 	"minectl/internal/record"
 	"minectl/internal/review"
-	"minectl/internal/words"
 )
 
 // waiting is the head of the queue that concerns the person.
@@ -116,7 +113,7 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 		becomes = "a line in " + review.FileName(e.app, p.Checkout, p.Changes[0].Path)
 	}
 	e.printf("%s%s", indent, e.style.dim(e.fit(strings.Join(append(facts, becomes), " · "), len(indent))))
-	for _, quote := range tellingQuotes(p, 2) {
+	for _, quote := range review.TellingQuotes(p, 2) {
 		if quote.Role == record.RoleHuman {
 			e.printf("%s“%s”", indent, e.fit(quote.Quote, len(indent)+2))
 		} else {
@@ -130,24 +127,4 @@ func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {
 		verb = "show"
 	}
 	e.printf("%s%s", indent, e.nextStep("proposals "+verb+" "+p.ID))
-}
-
-// tellingQuotes picks quotes that differ: the person's own before any other, and the closest to the title first.
-func tellingQuotes(p record.Proposal, most int) []record.Evidence {
-	const visibleQuote = 72
-	evidence := p.Pattern.Evidence
-	spoken := slices.ContainsFunc(evidence, func(e record.Evidence) bool { return e.Role == record.RoleHuman })
-	var quotes []record.Evidence
-	closeness, seen := map[string]float64{}, map[string]bool{"": true}
-	for _, occurrence := range slices.Backward(evidence) {
-		key := strings.ToLower(strings.Trim(plain.Line(occurrence.Quote), ".!?, "))
-		if !seen[key] && (occurrence.Role == record.RoleHuman || !spoken) {
-			// A long quote is cut, perhaps before the words that matter.
-			visible := plain.Clip(occurrence.Quote, visibleQuote)
-			seen[key], closeness[occurrence.Quote] = true, words.Similarity(p.Title, visible)
-			quotes = append(quotes, occurrence)
-		}
-	}
-	slices.SortStableFunc(quotes, func(a, b record.Evidence) int { return cmp.Compare(closeness[b.Quote], closeness[a.Quote]) })
-	return quotes[:min(len(quotes), most)]
 }

@@ -75,6 +75,8 @@ func (d *daemon) upkeep(ctx context.Context) {
 			wait = min(wait, longestRetry)
 		}
 		d.embedDue.send()
+		// SQLite notes the first read after a write in its shared file. This makes that happen now, not while idle.
+		d.indexDue.send()
 		if len(busy) == 0 {
 			debug.FreeOSMemory()
 		}

@@ -81,7 +81,7 @@ func Look(ctx context.Context, a *app.App) (status Status, err error) {
 }
 
 func sources(ctx context.Context, a *app.App) ([]Source, error) {
-	positions, err := a.Store.Positions(ctx)
+	positions, err := a.Store.Bookmarks(ctx)
 	if err != nil {
 		return nil, err
 	}

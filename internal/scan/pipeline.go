@@ -93,9 +93,15 @@ func (p *pipeline) run(ctx context.Context, files []ingest.File) error {
 	return group.Wait()
 }
 
-func (p *pipeline) read(ctx context.Context, j *job) error {
+func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 	defer close(j.batches)
-	j.err = p.reader.Read(ctx, j.file, j.from, func(batch record.Batch) error {
+	from := j.from
+	if from.Path != "" {
+		if from, err = p.scanner.store.Position(ctx, from.Path); err != nil {
+			return err
+		}
+	}
+	j.err = p.reader.Read(ctx, j.file, from, func(batch record.Batch) error {
 		j.agent = batch.Position.Agent
 		if !p.archive {
 			batch.Frames = nil
@@ -173,6 +179,7 @@ func (p *pipeline) store(ctx context.Context, batches []record.Batch) error {
 	}
 	p.report.addCommit(added)
 	for _, batch := range batches {
+		batch.Position.State = nil
 		p.scanner.positions[batch.Position.Path] = batch.Position
 		p.report.addDamage(batch.Damage)
 	}

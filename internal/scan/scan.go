@@ -46,7 +46,7 @@ type Progress struct {
 type Scanner struct {
 	store     *storage.Store
 	writer    *storage.Writer
-	positions map[string]record.Position // nil until needed
+	positions map[string]record.Position // without their states; nil until needed
 }
 
 // NewScanner returns a scanner that is valid until something else changes the store's positions.
@@ -62,9 +62,26 @@ func (s *Scanner) Scan(ctx context.Context, req Request, progress func(Progress)
 	if err := <-loaded; err != nil {
 		return Report{}, err
 	}
+	sessions, turns, err := s.totals(ctx)
+	if err != nil {
+		return Report{}, err
+	}
 	report, err := s.Read(ctx, req, files, progress)
-	report.addDamage(damage)
+	if report.addDamage(damage); err != nil || report.Events == 0 {
+		return report, err
+	}
+	// The commits' own counts include prompts from a history file that a transcript then replaced.
+	sessionsNow, turnsNow, err := s.totals(ctx)
+	report.Sessions, report.Turns = max(sessionsNow-sessions, 0), max(turnsNow-turns, 0)
 	return report, err
+}
+
+func (s *Scanner) totals(ctx context.Context) (sessions, turns int, err error) {
+	projects, err := s.store.Projects(ctx)
+	for _, project := range projects {
+		sessions, turns = sessions+project.Sessions, turns+project.Turns
+	}
+	return sessions, turns, err
 }
 
 // Unread keeps the files that hold something new, without opening any.
@@ -130,7 +147,7 @@ func (s *Scanner) loadPositions(ctx context.Context) error {
 	if s.positions != nil {
 		return nil
 	}
-	positions, err := s.store.Positions(ctx)
+	positions, err := s.store.Bookmarks(ctx)
 	if err != nil {
 		return fmt.Errorf("load positions: %w", err)
 	}

@@ -61,6 +61,16 @@ func TestScanReadsOnlyWhatIsNewAndReportsDamage(t *testing.T) {
 	}
 }
 
+func TestPromptInBothHistoryAndTranscriptCountsOnce(t *testing.T) {
+	a, s := newScanner(t)
+	apptest.Append(t, a.Paths.Home+"/.claude/history.jsonl",
+		`{"display":"add a cart","pastedContents":{},"timestamp":1772445660000,"project":"/src/shop","sessionId":"one"}`+"\n")
+	apptest.Append(t, apptest.TranscriptPath(a, "shop", "one"), apptest.Typed(shop, "one", 1, "add a cart"))
+	if report := mustScan(t, a, s); report.Files != 2 || report.Sessions != 1 || report.Turns != 1 {
+		t.Errorf("Scan = %+v", report)
+	}
+}
+
 // A shared turn goes to the session committed first, so it shows the order.
 func TestCommitsFollowTheFilesOrderHoweverLongEachTakes(t *testing.T) {
 	a, s := newScanner(t)
