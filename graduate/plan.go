@@ -12,6 +12,7 @@ import (
 	"minectl/graduate/internal/draft"
 	"minectl/graduate/internal/edit"
 	"minectl/graduate/internal/queue"
+	"minectl/internal/agents"
 	"minectl/internal/check"
 	"minectl/internal/config"
 	"minectl/internal/record"
@@ -71,10 +72,23 @@ func (s *Site) Undo(p record.Proposal, all []record.Proposal) (Plan, error) {
 	p.Draft, p.Status, p.Decided, p.Remark = record.Draft{}, record.Pending, time.Time{}, ""
 	plan := s.plan(p, removal, all)
 	plan.Changes, plan.Notes, plan.checks = tree.Changes(), removal.Notes, checks
+	if s.silences(plan) {
+		plan.Notes = append(plan.Notes, "minehook's registration went with this hook, and other checks remain; `minectl setup` registers it for them.")
+	}
 	if back >= 0 && len(removal.Heirs[all[back].ID]) == 0 {
 		plan.Others = append(plan.Others, all[back])
 	}
 	return plan, nil
+}
+
+// silences reports whether an undo unregisters minehook although a check that minectl did not write is in force.
+func (s *Site) silences(plan Plan) bool {
+	unregisters := slices.ContainsFunc(plan.Changes, func(c record.Change) bool {
+		return agents.HookRegistered(record.ClaudeCode, c.Before) && !agents.HookRegistered(record.ClaudeCode, c.After)
+	})
+	return unregisters && slices.ContainsFunc(check.Load(s.site.Paths, s.site.Checkout.Root, s.site.Checkout.Project), func(file check.File) bool {
+		return file.Trusted && !slices.ContainsFunc(plan.Changes, func(c record.Change) bool { return c.Path == file.Path })
+	})
 }
 
 func (s *Site) plan(p record.Proposal, removal draft.Removal, all []record.Proposal) Plan {

@@ -70,6 +70,8 @@ type Proposal struct {
 	Replay *Replay `json:"replay,omitempty"`
 	// Written is where the files already say it.
 	Written *Passage `json:"written,omitempty"`
+	// Surveyed is the state of the files when that was last looked for.
+	Surveyed string `json:"surveyed,omitempty"`
 	// Family is shared by the proposals that make the same point in several projects.
 	Family string `json:"family,omitempty"`
 	// Remark says why minectl itself retired the proposal, or offers it again.

@@ -26,7 +26,7 @@ func (s *Site) load(agent record.Agent) int {
 	return total
 }
 
-// keepBudget pays for an addition past the budget by moving other text out of the same file.
+// keepBudget pays for an addition past the budget by moving other text out, of the same file if it can.
 func (j *job) keepBudget(paths []string) {
 	for _, path := range paths {
 		for _, agent := range j.audience() {
@@ -43,7 +43,13 @@ func (j *job) keepBudget(paths []string) {
 				j.say("%s already loads about %d tokens in every session, and the budget is %d.",
 					agents.Name(agent), j.load(agent), j.Mining.TokenBudget)
 			}
-			if !j.moveOut(path, cost+pointerTokens) {
+			sources := []string{path}
+			for _, file := range j.loads(agent) {
+				if !cut && !file.OnDemand && file.Scope == j.p.Scope && file.Importer == "" && file.Path != path {
+					sources = append(sources, file.Path)
+				}
+			}
+			if !slices.ContainsFunc(sources, func(source string) bool { return j.moveOut(source, cost+pointerTokens) }) {
 				j.say("Nothing in %s can be moved to make room; `minectl audit` shows what could go elsewhere.", j.Short(path))
 			}
 		}
@@ -52,6 +58,9 @@ func (j *job) keepBudget(paths []string) {
 
 // moveOut moves at least that many tokens to a page of their own, and leaves a pointer.
 func (j *job) moveOut(path string, tokens int) bool {
+	if _, err := j.bounds().Resolve(path); err != nil {
+		return false
+	}
 	doc := markdown.Parse(j.tree.Read(path))
 	title, start, end, ok := referenceSection(doc, tokens)
 	lead := "See "

@@ -176,7 +176,10 @@ func load(path string) (*state, error) {
 		return f, err
 	}
 	f.original, f.existed, f.exists, f.mode = f.data, true, true, info.Mode().Perm()
-	if f.text, f.style, err = textfile.Decode(f.data); err != nil {
+	if f.text, f.style, err = textfile.Decode(f.data); strings.Contains(f.text, "\r") && !strings.Contains(f.text, "\n") {
+		err = errors.New("its lines end in a bare CR; save it with LF or CRLF")
+	}
+	if err != nil {
 		return f, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return f, nil

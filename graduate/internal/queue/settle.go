@@ -43,8 +43,8 @@ func projectOf(all []record.Proposal) string {
 }
 
 func reconsider(site *draft.Site, p *record.Proposal, all []record.Proposal) {
-	if p.Pattern.Kind != record.PatternUpkeep {
-		p.Written = findWritten(site, *p)
+	if stamp := site.Written().Stamp(*p); p.Pattern.Kind != record.PatternUpkeep && p.Surveyed != stamp {
+		p.Written, p.Surveyed = findWritten(site, *p), stamp
 	}
 	if !followsUp(p.Pattern) {
 		p.Pattern.Upkeep = reversal(*p, all)

@@ -75,6 +75,7 @@ func (x *Index) echoesOfCore(title string, quotes []string) map[int]float64 {
 // Contradiction returns an instruction that says the opposite of text, if there is one.
 func (x *Index) Contradiction(text string) (record.Passage, bool) {
 	const sameSubject = 0.6
+	x.load(false)
 	var near []int
 	for stem := range x.read(text).terms {
 		near = append(near, x.byStem[stem]...)
