@@ -34,15 +34,15 @@ func stillSaid(ctx context.Context, a *app.App, earlier []record.Evidence) ([]re
 	const lookBack = 40
 	var kept []record.Evidence
 	for _, e := range slices.Backward(earlier) {
-		before := 0
-		if len(kept) == 0 {
-			before = lookBack // only the latest is quoted
+		turn, err := a.Store.Event(ctx, e.Ref)
+		var before []record.Event
+		if err == nil && len(kept) == 0 { // only the latest is quoted
+			before, err = a.Store.Around(ctx, e.Ref, lookBack, 0)
 		}
-		events, err := a.Store.Around(ctx, e.Ref, before, 0)
 		if err != nil && !isGone(err) {
 			return nil, err
 		}
-		if len(events) > 0 && strings.Contains(events[len(events)-1].Text, e.Quote) && !copied(e.Quote, events) {
+		if err == nil && strings.Contains(turn.Text, e.Quote) && !copied(e.Quote, before) {
 			kept = append(kept, e)
 		}
 	}

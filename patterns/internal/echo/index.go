@@ -87,7 +87,7 @@ func (x *Index) Echoes(turn speech.Turn) [][]record.Evidence {
 }
 
 func (x *Index) echoesOf(now saying) []record.Evidence {
-	shared := map[int]int{}
+	shared := make([]uint8, len(x.sayings))
 	for _, stem := range now.stems {
 		for _, at := range x.byStem[stem] {
 			shared[at]++
@@ -95,6 +95,9 @@ func (x *Index) echoesOf(now saying) []record.Evidence {
 	}
 	var matches []int
 	for at, count := range shared {
+		if count < minShared {
+			continue
+		}
 		then := &x.sayings[at]
 		like := float64(count) / math.Sqrt(float64(len(now.stems)*len(then.stems)))
 		if slices.ContainsFunc(now.themes, func(theme int) bool { return slices.Contains(then.themes, theme) }) {
@@ -102,7 +105,7 @@ func (x *Index) echoesOf(now saying) []record.Evidence {
 		} else if count == minShared && len(now.themes)+len(then.themes) > 0 {
 			continue // two words in common, and about different things
 		}
-		if count >= minShared && like >= sure && then.evidence.Session != now.evidence.Session {
+		if like >= sure && then.evidence.Session != now.evidence.Session {
 			matches = append(matches, at)
 		}
 	}
