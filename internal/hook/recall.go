@@ -18,8 +18,10 @@ import (
 const (
 	// recallDeadline is how long the agent is kept waiting for the daemon.
 	recallDeadline = 40 * time.Millisecond
-	maxCue         = 8 << 10
-	maxAtOnce      = 2
+	// startDeadline is longer, since the daemon has had no warning, and the client is still starting.
+	startDeadline = 200 * time.Millisecond
+	maxCue        = 8 << 10
+	maxAtOnce     = 2
 
 	// The beginnings of keys in the session's counts.
 	toldKey   = "told/"
@@ -54,7 +56,11 @@ func recall(ctx context.Context, x *exchange) {
 
 // ask gives up quietly: no daemon, or a slow one, remembers nothing.
 func (x *exchange) ask(ctx context.Context, cue hookstate.Cue) hookstate.Recollection {
-	ctx, cancel := context.WithTimeout(ctx, recallDeadline)
+	deadline := recallDeadline
+	if cue.Start {
+		deadline = startDeadline
+	}
+	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	cue.Project, cue.Session = x.checkout.Project, x.sessionID
 	answer, err := hookstate.RecallOp.Call(ctx, socket.Client{Store: x.paths.Store}, cue)

@@ -67,7 +67,8 @@ func repeatMemory(earlier []record.Evidence) hookstate.Memory {
 	if len(sessions) > 1 {
 		when = fmt.Sprintf("in %d earlier sessions, last on", len(sessions))
 	}
-	m.Text = fmt.Sprintf("The user said this before, %s %s: “%s” (%s). If it is a standing wish, keep to it without being told again.",
+	// The old sentence may go on to ask for more, such as a merge, which nobody is asking for now.
+	m.Text = fmt.Sprintf("The user said this before, %s %s: “%s” (%s). Treat what they repeat now as a standing wish; the quote asks for nothing more.",
 		when, last.Time.Local().Format(time.DateOnly), plain.Clip(last.Quote, maxQuote), last.Ref)
 	return m
 }
