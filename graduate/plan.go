@@ -29,9 +29,10 @@ type Plan struct {
 	Changes  []record.Change
 	Notes    []string
 
-	paths  config.Paths
-	prune  []string
-	checks []record.Check // to trust on accept, or distrust on undo
+	paths   config.Paths
+	project string // by which trust is kept: that of the checkout, which may be another clone
+	prune   []string
+	checks  []record.Check // to trust on accept, or distrust on undo
 }
 
 // Accept plans writing a proposal's artifact. accepted is the accepted proposals of every project.
@@ -92,7 +93,7 @@ func (s *Site) silences(plan Plan) bool {
 }
 
 func (s *Site) plan(p record.Proposal, removal draft.Removal, all []record.Proposal) Plan {
-	plan := Plan{Proposal: p, paths: s.site.Paths, prune: removal.Folders}
+	plan := Plan{Proposal: p, paths: s.site.Paths, project: s.site.Checkout.Project, prune: removal.Folders}
 	for _, heir := range all {
 		if bequest := removal.Heirs[heir.ID]; len(bequest) > 0 {
 			heir.Layers = queue.Inherit(heir.Layers, bequest)
@@ -123,7 +124,7 @@ func (plan Plan) Apply(save func() error) error {
 	job := apply.Job{Token: token(p), Changes: plan.Changes, Prune: plan.prune}
 	trust := func(change func(config.Paths, string, record.Check) error) (err error) {
 		for _, c := range plan.checks {
-			err = errors.Join(err, change(plan.paths, p.Project, c))
+			err = errors.Join(err, change(plan.paths, plan.project, c))
 		}
 		return err
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -58,11 +59,9 @@ func Preview(ctx context.Context, a *app.App, id string, choice Choice) (p recor
 func (d *desk) planAccept(ctx context.Context, id string, choice Choice) (graduate.Plan, error) {
 	c, err := d.consider(ctx, id, choice)
 	p := c.proposal
-	switch {
+	switch err = cmp.Or(err, mustBeOpen(p)); {
 	case err != nil:
 		return graduate.Plan{}, err
-	case p.Status == record.Accepted:
-		return graduate.Plan{}, fmt.Errorf("proposal %s is already accepted; `minectl proposals undo %[1]s` takes it out", p.ID)
 	case p.Status == record.Retired && choice.Artifact == "":
 		return graduate.Plan{}, fmt.Errorf("proposal %s is retired. %s To write it all the same, pass --as", p.ID, p.Remark)
 	case !c.placed && p.Scope != record.ScopeGlobal:

@@ -116,6 +116,9 @@ func TestAReversalRetiresTheOldEntry(t *testing.T) {
 		t.Fatalf("got %q", got)
 	}
 	f.expect(old.ID, record.Retired)
+	if _, err := review.Reject(t.Context(), f.app, old.ID); err == nil {
+		t.Error("rejecting it would lose what undo needs")
+	}
 	f.undo(p.ID)
 	if f.expect(old.ID, record.Accepted); f.read("CLAUDE.md") != before {
 		t.Errorf("undo leaves %q", f.read("CLAUDE.md"))

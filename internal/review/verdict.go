@@ -45,10 +45,15 @@ func decide(ctx context.Context, a *app.App, id string, status record.Status, un
 }
 
 func mustBeOpen(p record.Proposal) error {
-	if p.Status == record.Accepted {
-		return fmt.Errorf("proposal %s is accepted; first take it out with `minectl proposals undo %[1]s`", p.ID)
+	switch {
+	case p.Status == record.Accepted:
+		return fmt.Errorf("proposal %s is already accepted; `minectl proposals undo %[1]s` takes it out", p.ID)
+	case p.Successor != "" && len(p.Layers) > 0:
+		// Undoing the successor needs what this one wrote.
+		return fmt.Errorf("proposal %s was retired by %s; undo that one", p.ID, p.Successor)
+	default:
+		return nil
 	}
-	return nil
 }
 
 // Merge folds the other proposals into the first, which keeps its wording and gains their evidence.

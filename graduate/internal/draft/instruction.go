@@ -22,7 +22,7 @@ func (j *job) instruction() {
 		j.say("Not offered as a hook: a check %s.", r.Summary())
 	}
 	readers := j.audience()
-	if w := j.p.Written; w != nil && w.Artifact == record.ArtifactInstruction && j.scopeOf(w.Path) == j.p.Scope {
+	if w := j.p.Written; w != nil && w.Artifact == record.ArtifactInstruction && j.scopeOf(w.Path) == j.p.Scope && j.p.Status != record.Retired {
 		// An agent that does not load the entry needs no stronger words, only the entry.
 		if unaware := j.unawareOf(w.Path); len(unaware) > 0 {
 			readers = unaware
@@ -66,7 +66,7 @@ func (j *job) instruct(readers []record.Agent) {
 	paths := j.targets(readers)
 	for _, path := range paths {
 		// For a file that has the entry, the import that targets has added is enough.
-		if w := j.p.Written; w == nil || resolved(w.Path) != path || len(j.unawareOf(path)) == 0 {
+		if w := j.p.Written; w == nil || j.p.Status == record.Retired || resolved(w.Path) != path || len(j.unawareOf(path)) == 0 {
 			j.addEntry(path, j.line(text))
 		}
 	}

@@ -91,7 +91,7 @@ func (s *Site) findBounds() edit.Bounds {
 	bounds := edit.Bounds{
 		Checkouts:  append([]string{s.Checkout.Root, s.Checkout.Project}, s.Git.Worktrees()...),
 		ConfigDirs: []string{filepath.Join(home, ".agents"), filepath.Join(home, ".claude"), check.GlobalDir(s.Paths)},
-		Files:      []string{s.Git.ExcludeFile()},
+		Files:      []string{resolved(s.Git.ExcludeFile())},
 	}
 	for _, agent := range record.Agents() {
 		bounds.ConfigDirs = append(bounds.ConfigDirs, agents.ConfigDir(agent, home))
