@@ -22,7 +22,7 @@ linters:
     depguard:
       rules:
         record imports nothing of ours, and does no I/O:
-          files: ["**/internal/record/*.go", "!$test"]
+          files: ["${base-path}/internal/record/*.go", "!$test"]
           deny:
             - { pkg: minectl, desc: record is the vocabulary }
             - { pkg: os, desc: record does no I/O }
@@ -30,9 +30,9 @@ linters:
         stages and leaves import no use case or front end:
           list-mode: lax
           files:
-            - "**/{ingest,storage,patterns,graduate,schedule}/**"
-            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
-            - "**/cmd/minehook/**"
+            - "${base-path}/{ingest,storage,patterns,graduate,schedule}/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
+            - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:
             - { pkg: minectl/internal/, desc: only record and the leaves may be imported here }
@@ -55,8 +55,8 @@ linters:
             - minectl/internal/words
         leaves and minehook import no stage:
           files:
-            - "**/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
-            - "**/cmd/minehook/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
+            - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:
             - &ingest { pkg: minectl/ingest, desc: declare the small interface that you need }
@@ -65,28 +65,28 @@ linters:
             - &graduate { pkg: minectl/graduate, desc: declare the small interface that you need }
             - &schedule { pkg: minectl/schedule, desc: declare the small interface that you need }
         ingest imports no other stage:
-          files: ["**/ingest/**", "!$test"]
+          files: ["${base-path}/ingest/**", "!$test"]
           deny: [*storage, *patterns, *graduate, *schedule]
         storage imports no other stage:
-          files: ["**/storage/**", "!$test"]
+          files: ["${base-path}/storage/**", "!$test"]
           deny: [*ingest, *patterns, *graduate, *schedule]
         patterns imports no other stage:
-          files: ["**/patterns/**", "!**/patterns/internal/refit/**", "!$test"] # the refit command reads a corpus
+          files: ["${base-path}/patterns/**", "!${base-path}/patterns/internal/refit/**", "!$test"] # the refit command reads a corpus
           deny: [*ingest, *storage, *graduate, *schedule]
         graduate imports no other stage:
-          files: ["**/graduate/**", "!$test"]
+          files: ["${base-path}/graduate/**", "!$test"]
           deny: [*ingest, *storage, *patterns, *schedule]
         schedule imports no other stage:
-          files: ["**/schedule/**", "!$test"]
+          files: ["${base-path}/schedule/**", "!$test"]
           deny: [*ingest, *storage, *patterns, *graduate]
         minehook starts fast:
-          files: ["**/internal/{hook,hookstate}/**", "**/cmd/minehook/**", "!$test"]
+          files: ["${base-path}/internal/{hook,hookstate}/**", "${base-path}/cmd/minehook/**", "!$test"]
           deny:
             - { pkg: minectl/internal/redact, desc: its rules would slow every tool call }
             - { pkg: minectl/internal/embed, desc: it would slow every tool call }
             - { pkg: minectl/internal/llm, desc: it would slow every tool call }
         SQL stays in storage, and in the reader of OpenCode's own database:
-          files: ["$all", "!**/storage/**", "!**/ingest/**", "!$test"]
+          files: ["$all", "!${base-path}/storage/**", "!${base-path}/ingest/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: add a method to storage }
     errcheck:
