@@ -38,7 +38,11 @@ func TestWording(t *testing.T) {
 		},
 		"a symptom with a known cure": {
 			[]string{"lint is failing again", "the linter is red", "eslint errors in CI"},
-			record.Pattern{Kind: rule, Scope: project, Title: "Run the linter and the formatter, and fix what they report, before you commit."},
+			record.Pattern{Kind: rule, Scope: project, Title: "Run the linter before you commit."},
+		},
+		"the opposite of a common rule": {
+			[]string{"don't update the changelog", "no need to update the changelog, the bot does that", "stop adding changelog entries"},
+			record.Pattern{Kind: rule, Scope: project, Title: "Do not update the changelog."},
 		},
 		"a symptom without one": {
 			[]string{"no, the sitemap is stale again", "wrong, the sitemap is still broken", "no! the sitemap is broken again"},

@@ -2,6 +2,7 @@ package words
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -11,8 +12,12 @@ const maxRemembered = 50_000
 
 // Parse splits a text into words.
 func Parse(text string) []Word {
-	return (&Parser{}).Parse(text)
+	p := parsers.Get().(*Parser)
+	defer parsers.Put(p)
+	return p.Parse(text)
 }
+
+var parsers = sync.Pool{New: func() any { return &Parser{} }}
 
 // Parser is [Parse] with a memory of the words that it has stemmed, for reading
 // many texts. The zero value is ready. It is not safe for concurrent use.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"minectl/internal/record"
 	"minectl/internal/words"
 	"minectl/patterns/internal/grammar"
 )
@@ -59,40 +58,6 @@ func (c Cues) Names() []string {
 	}
 	return names
 }
-
-// Worth is how often a person who keeps saying something wants it written down.
-type Worth string
-
-// The worths.
-const (
-	High Worth = "high"
-	Fair Worth = "fair"
-	Low  Worth = "low"
-)
-
-// Theme is something that developers commonly tell agents.
-type Theme struct {
-	Name  string
-	Kind  record.PatternKind
-	Scope record.Scope
-	Worth Worth
-	Draft string
-	When  string // the end of the draft that says when it applies, if any
-	Vague bool   // the draft lacks the detail that only the person can give
-}
-
-// Themes lists the themes, in the order that hits number them.
-var Themes = sync.OnceValue(func() []Theme {
-	var list []Theme
-	for _, e := range themes().Entries {
-		_, when, _ := strings.Cut(e.Text, " | ")
-		list = append(list, Theme{
-			Name: e.Name, Kind: record.PatternKind(e.Fields[0]), Scope: record.Scope(e.Fields[1]),
-			Worth: Worth(e.Fields[2]), Draft: strings.Replace(e.Text, " | ", " ", 1), When: when, Vague: slices.Contains(e.Fields, "vague"),
-		})
-	}
-	return list
-})
 
 var rivals = sync.OnceValue(func() map[string][]string {
 	byStem := map[string][]string{}

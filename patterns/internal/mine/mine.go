@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"minectl/internal/config"
@@ -71,7 +72,9 @@ func New(options Options, weights *model.Weights) *Miner {
 
 // Add digests a transcript.
 func (m *Miner) Add(t record.Transcript) {
-	m.activity.Add(t)
+	var finding sync.WaitGroup
+	defer finding.Wait()
+	finding.Go(func() { m.activity.Add(t) })
 	session := m.speech.Read(t)
 	for _, turn := range session.Turns {
 		m.activeDays[dayOf(turn.Event.Time)] = true

@@ -90,8 +90,7 @@ func (h *History) Applicants(g *Group) []Applicant {
 func (h *History) outsiders(members []Member, sum *accumulator) []int32 {
 	leading := slices.Clone(sum.touched)
 	slices.SortStableFunc(leading, func(a, b int32) int { return cmp.Compare(sum.values[b], sum.values[a]) })
-	var found []int32
-	ties := map[int32]int{}
+	var ties []int32
 	for _, id := range leading[:min(len(leading), leadingStems)] {
 		uses, inside := h.stems[id].sayings, 0
 		for _, m := range members {
@@ -99,22 +98,22 @@ func (h *History) outsiders(members []Member, sum *accumulator) []int32 {
 				inside++
 			}
 		}
-		if inside < 2 {
+		if inside < 2 || len(uses) > max(everyday, 10*inside) {
 			continue
 		}
-		for _, i := range uses {
-			if ties[i]++; 3*inside >= len(uses) {
-				ties[i]++
-			}
+		ties = append(ties, uses...)
+		if 3*inside >= len(uses) {
+			ties = append(ties, uses...)
 		}
 	}
-	for i, n := range ties {
-		if n >= 2 && !holds(members, i) {
-			found = append(found, i)
+	slices.Sort(ties)
+	var found []int32
+	for i := 1; i < len(ties); i++ {
+		if ties[i] == ties[i-1] && !holds(members, ties[i]) {
+			found = append(found, ties[i])
 		}
 	}
-	slices.Sort(found)
-	return found
+	return slices.Compact(found)
 }
 
 func holds(members []Member, saying int32) bool {

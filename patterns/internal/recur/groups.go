@@ -22,8 +22,14 @@ const (
 	FromPushback Source = "pushback" // one stem or its rival, in sayings that insist
 )
 
-// pairReach is how many content words apart the stems of a pair may stand.
-const pairReach = 3
+const (
+	// pairReach is how many content words apart the stems of a pair may stand.
+	pairReach = 3
+	// longHistory is the number of sayings from which a stem's frequency tells what chance would do.
+	longHistory = 1000
+	// everyday is the number of sayings from which a stem alone is a topic, and no one instruction.
+	everyday = 300
+)
 
 // Member is a saying in a group.
 type Member struct {
@@ -60,7 +66,7 @@ func (h *History) candidates(yield func(Group)) {
 		if len(h.stems[id].sayings) > 1 {
 			h.pairGroups(int32(id), offer)
 		}
-		if !h.stems[id].light {
+		if !h.stems[id].light && len(h.stems[id].sayings) < everyday {
 			offer(h.wordGroup(int32(id)))
 			offer(h.pushbackGroup(int32(id)))
 		}
@@ -126,7 +132,7 @@ func (h *History) pairGroups(id int32, offer func(Group)) {
 		for to < len(uses) && uses[to].partner == uses[from].partner {
 			to++
 		}
-		if to-from < 2 {
+		if to-from < 2 || h.byChance(id, uses[from].partner, to-from) {
 			continue
 		}
 		g := Group{Source: FromPair, anchors: []int32{id, uses[from].partner}, Members: make([]Member, to-from)}
@@ -135,6 +141,11 @@ func (h *History) pairGroups(id int32, offer func(Group)) {
 		}
 		offer(g)
 	}
+}
+
+// byChance reports whether two stems meet no more often than any two so common would.
+func (h *History) byChance(a, b int32, meetings int) bool {
+	return len(h.Sayings) > longHistory && meetings*len(h.Sayings) < 2*len(h.stems[a].sayings)*len(h.stems[b].sayings)
 }
 
 // pushbackGroup gathers the sayings that insist on a stem, and those that take

@@ -39,12 +39,14 @@ func (h *History) Settle(g Group) Group {
 	}
 	taking := slices.DeleteFunc(slices.Clone(kept), func(m Member) bool { return h.sideOf(&h.Sayings[m.Saying], subject) != ours })
 	instructs := 3*len(taking) >= len(kept) // a mere topic cannot be reversed
-	if instructs && h.supersedes(opposite, kept) {
+	superseded := instructs && h.supersedes(opposite, kept)
+	if superseded {
 		kept, opposite = opposite, kept
 		g.Theme, g.Source = nil, FromPushback
 	}
 	g.Members, g.centre = kept, h.sum(kept).unit()
-	if !instructs || !h.amountsToRule(opposite) {
+	preceded := instructs && h.amountsToRule(opposite) && h.latest(opposite).Before(h.turnOf(kept[0]).Cited.Time)
+	if !superseded && !preceded {
 		return g
 	}
 	latest := h.latest(kept)

@@ -11,6 +11,8 @@ import (
 const (
 	// maxGroups is the most groups that are chosen.
 	maxGroups = 80
+	// hopeless is the log odds below which a group gets no second look.
+	hopeless = -5
 	// shortlist is how many groups, besides the themes, get a second look.
 	shortlist = 500
 )
@@ -44,6 +46,9 @@ func (h *History) shortlisted() (themes, others []Group) {
 			return
 		}
 		h.rank(&g)
+		if g.Logit < hopeless && !h.standsOut(&g) {
+			return
+		}
 		if others = append(others, g); len(others) > 4*shortlist {
 			trim()
 		}

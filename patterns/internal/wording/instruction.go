@@ -48,7 +48,10 @@ var patterns = sync.OnceValue(func() expressions {
 			{re(`(?i)\b(?:please|pls|plz|fucking|damn)\b,? ?`), ""},
 			{re(`(?i)\bdon['’]?t\b`), "do not"},
 			{re(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t) `), "do not "},
-			{re(`(?i)^do not forget (?:to )?`), ""},
+			{re(`(?i)\bdo not forget to `), ""},
+			{re(`(?i)^do not forget `), "remember "},
+			{re(`(?i)^do not (?:(?:want|need) (?:you )?to|have to) `), "do not "},
+			{re(`(?i)^do not (?:want|need|like) `), "avoid "},
 			{re(`(?i)\bthis (pr|branch|issue)\b`), "the $1"},
 			{re(`\bpr(s?)\b`), "PR$1"},
 			{re(`(?i)(?:[\s,]+(?:as well|too|again|here|now|thanks|then|for me|ok|okay|right|though|from now on|going forward|remember))*[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-]*$`), ""},
@@ -82,6 +85,10 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 		}
 	}
 	switch {
+	case first.Order && q.Words[start].Against: // "no need to…"
+		return start, "do not " + text, order
+	case first.Order && q.Words[start].Text == "not" && grammar.IsVerb(q.Words[start+1]): // "let's not…"
+		return start, "do " + text, order
 	case first.Order && (q.Words[start].Stem == "not" || q.Words[start].Text == "never" && !grammar.IsVerb(q.Words[start+1])):
 		return start, text, remark
 	case first.Order && q.Words[start].Stem == "no":

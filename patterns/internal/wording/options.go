@@ -88,7 +88,7 @@ func (t *titler) considerClauses(q quote, from, to int) {
 	clauses := append([]grammar.Clause{}, q.Clauses[from:to+1]...)
 	final := &clauses[len(clauses)-1]
 	rides := from < first && t.theme != nil && t.theme.Kind != record.PatternWorkflow && !isCondition(q.Words[min(clauses[0].Head, clauses[0].To-1)])
-	if rides || to > last && (final.Head == final.To || q.givesReason(*final)) {
+	if rides || to > last && (!final.Order && !q.continues(*final) && !q.isShort(*final) || q.givesReason(*final)) {
 		return
 	}
 	var unfinished float64

@@ -56,6 +56,11 @@ func (q quote) continues(c grammar.Clause) bool {
 	}
 }
 
+// isShort reports whether a clause is a few words that may qualify the one before it.
+func (q quote) isShort(c grammar.Clause) bool {
+	return c.Head < c.To && c.To-c.From <= 5
+}
+
 // givesReason recognises "because…", and the ", it breaks the build" that does without the word.
 func (q quote) givesReason(c grammar.Clause) bool {
 	switch q.Words[c.From].Text {

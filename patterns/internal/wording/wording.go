@@ -24,11 +24,12 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 		quotes = append(quotes, newQuote(reader.Read(q.Text), q.Words))
 	}
 	best := bestOption(quotes, theme)
-	p := record.Pattern{Title: best.text, Kind: kindOf(quotes, best), NeedsWording: best.form == remark}
+	p := record.Pattern{Title: best.text, Kind: kindOf(quotes, best), NeedsWording: best.form == remark || best.oneOff}
+	draft := draftOf(theme, quotes)
 	switch {
 	case theme == nil:
-	case !best.beatsDraft(theme):
-		p.Kind, p.Title, p.NeedsWording, best.reason = theme.Kind, theme.Draft+".", theme.Vague, ""
+	case !best.beatsDraft(theme) && !contradict(quotes, draft):
+		p.Kind, p.Title, p.NeedsWording, best.reason = theme.Kind, draft, theme.Vague, ""
 	case theme.When != "" && best.isBare():
 		p.Kind, p.Title = theme.Kind, strings.TrimSuffix(p.Title, ".")+" "+theme.When+"."
 	case p.Kind != record.PatternWorkflow:
@@ -39,6 +40,32 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 		p.Paths = pathsIn(p.Title)
 	}
 	return p
+}
+
+func draftOf(theme *lexicon.Theme, quotes []quote) string {
+	if theme == nil {
+		return ""
+	}
+	said := map[string]bool{}
+	for _, q := range quotes {
+		for _, w := range q.Words {
+			said[w.Stem] = true
+		}
+	}
+	return theme.Draft(said)
+}
+
+// contradict reports whether the quotes mostly speak against something that the draft asks for.
+func contradict(quotes []quote, draft string) bool {
+	asked := words.Parse(draft)
+	return most(quotes, func(q quote) bool {
+		for i, w := range q.Words {
+			if q.core.Has(i) && w.Against && !q.Question && !w.Light && slices.ContainsFunc(asked, func(a words.Word) bool { return a.Stem == w.Stem && !a.Against }) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func kindOf(quotes []quote, best option) record.PatternKind {
