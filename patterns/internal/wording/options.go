@@ -132,7 +132,7 @@ func (t *titler) weigh(o *option, q quote, start, end int) (gain float64) {
 	seen := map[string]bool{}
 	for i, w := range q.Words[start:end] {
 		shared := t.shared[w.Stem]
-		o.oneOff = o.oneOff || dangles(q.Words[start:end], i) || shared < 0.5 && strings.ContainsFunc(w.Text, unicode.IsDigit) && w.Stop
+		o.oneOff = o.oneOff || dangles(q.Words[start:end], i) || shared < 0.5 && strings.ContainsFunc(w.Text, unicode.IsDigit) && w.Stop && !insists(q)
 		if w.Stop || seen[w.Stem] {
 			continue
 		}
