@@ -90,8 +90,10 @@ func (s saying) commandsIn(clause check.Clause) (heads []string) {
 	for i := 0; i < len(clause.Words); i++ {
 		if s.isProgram(clause, i) {
 			head := s.headAt(clause.Words, i)
+			if i += strings.Count(head, " "); s.qualified(clause, i+1) {
+				return nil
+			}
 			heads = append(heads, head)
-			i += strings.Count(head, " ")
 		}
 	}
 	// With an object, as in "don't commit secrets", it is not the command that is forbidden.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"minectl/internal/check"
 	"minectl/internal/record"
@@ -19,7 +21,7 @@ func (s saying) paths() (found []record.Check) {
 	for _, clause := range s.clauses {
 		keptOut := clause.Mood == check.Asks && containsAny(strings.Join(clause.Words, " "), "out of commit", "out of git")
 		staging := keptOut || says(clause.Words[:1], stageVerbs) || (says(clause.Words, stageVerbs) && says(clause.Words, "be"))
-		if (clause.Mood != check.Forbids && !keptOut) || (!staging && !says(clause.Words, editVerbs)) {
+		if (clause.Mood != check.Forbids && !keptOut) || (!staging && (!says(clause.Words, editVerbs) || partial(clause.Words))) {
 			continue
 		}
 		// In "plans stay local, never commit them", the files are named earlier.
@@ -102,10 +104,9 @@ func (s saying) addedText() (found []record.Check) {
 		if containsAny(strings.Join(clause.Words, " "), "em dash", "em-dash", "emdash") {
 			found = append(found, record.Check{AddedText: "—"})
 		}
-		for _, word := range clause.Words {
-			code := s.spelling(word)
-			looksLikeCode := strings.ContainsAny(word, "._") || s.quoted(word) || strings.Contains(s.text, code+"(") || code[1:] != strings.ToLower(code[1:])
-			if len(word) < 3 || !looksLikeCode || s.heads[word] > 0 || strings.Contains(word, "/") {
+		for i := range clause.Words {
+			code, length := s.codeAt(clause.Words, i)
+			if code == "" || !isObject(clause, i) || s.qualified(clause, i+length) {
 				continue
 			}
 			if c, ok := s.forbidText(code); ok {
@@ -116,9 +117,53 @@ func (s saying) addedText() (found []record.Check) {
 	return found
 }
 
+// codeAt returns the code that starts at a word, and how many words it has. What stands in backticks is one piece.
+func (s saying) codeAt(words []string, i int) (code string, length int) {
+	word := words[i]
+	if s.heads[word] > 0 || strings.Contains(word, "/") {
+		return "", 0
+	}
+	for n, span := range strings.Split(s.text, "`") {
+		if inner := check.Clauses(span); n%2 == 1 && len(inner) > 0 && inner[0].Words[0] == word && len(span) > 2 {
+			return strings.TrimSpace(span), len(inner[0].Words)
+		}
+	}
+	code = s.spelling(word)
+	switch {
+	case len(word) < 3:
+		return "", 0
+	case strings.Contains(s.text, code+"("):
+		return code + "(", 1
+	case strings.ContainsAny(word, "._"):
+		return strings.Trim(code, ".-*="), 1
+	case code[1:] != strings.ToLower(code[1:]) && i == len(words)-1: // before a noun, as in "TypeScript enums", it is only a name
+		return code, 1
+	}
+	return "", 0
+}
+
+// expressionFor matches the code whatever its spacing, and not inside a longer name.
+func expressionFor(code string) string {
+	if open := strings.Index(code, "("); open > 0 && among(code[open:], "() (...)") {
+		code = code[:open+1]
+	}
+	expression := strings.Join(strings.Fields(regexp.QuoteMeta(code)), `\s+`)
+	if isNamePart(code[0]) {
+		expression = `\b` + expression
+	}
+	if isNamePart(code[len(code)-1]) {
+		expression += `\b`
+	}
+	return expression
+}
+
+func isNamePart(b byte) bool {
+	return b == '_' || (b < utf8.RuneSelf && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))))
+}
+
 // forbidText limits the check to the kinds of file in which the agent wrote the code, so that prose may still name it.
 func (s saying) forbidText(code string) (record.Check, bool) {
-	c := record.Check{AddedText: `\b` + regexp.QuoteMeta(strings.Trim(code, ".-*=")) + `\b`}
+	c := record.Check{AddedText: expressionFor(code)}
 	text, err := regexp.Compile(c.AddedText)
 	if err != nil {
 		return c, false
