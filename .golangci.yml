@@ -31,7 +31,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/{ingest,storage,patterns,graduate,schedule}/**"
-            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
             - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:
@@ -51,11 +51,12 @@ linters:
             - minectl/internal/shell
             - minectl/internal/socket
             - minectl/internal/textfile
+            - minectl/internal/tomltext
             - minectl/internal/version
             - minectl/internal/words
         leaves and minehook import no stage:
           files:
-            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,version,words}/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
             - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:

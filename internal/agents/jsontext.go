@@ -10,7 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// The parser recurses on every bracket.
+// The parser recurses on every bracket. Standard JSON may have more, as its depth is checked.
 const maxBrackets = 20_000
 
 // jsonText edits JSON by splicing its text, so that the rest keeps its order, layout and comments.
@@ -20,7 +20,7 @@ type jsonText struct {
 }
 
 func (d *jsonText) set(text string) (err error) {
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets && !json.Valid([]byte(text)) {
 		return errors.New("more than " + strconv.Itoa(maxBrackets) + " objects and lists")
 	}
 	d.text = text

@@ -111,6 +111,9 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 	for _, agent := range slices.Sorted(maps.Keys(s.HookCalls)) {
 		calls = append(calls, fmt.Sprintf("%s last called minehook %s", agents.Name(agent), e.timeSince(s.HookCalls[agent])))
 	}
+	if len(calls) == 0 {
+		calls = []string{"no agent has called minehook yet; " + e.nextStep("setup") + " registers it"}
+	}
 	e.printField("Hooks", calls...)
 	return nil
 }
@@ -152,7 +155,7 @@ func (e *env) daemonLines(s health.Status) []string {
 	case s.Unresponsive != nil:
 		return []string{e.style.red("not responding") + "; see " + e.nextStep("doctor")}
 	case !s.DaemonRuns():
-		return []string{"not running; " + e.nextStep("service install") + " keeps the store current"}
+		return []string{"not running; " + e.nextStep("setup") + " keeps the store current"}
 	}
 	h := s.Holder
 	lines := []string{fmt.Sprintf("%s since %s %s", e.style.green("running"), minute(h.Since),

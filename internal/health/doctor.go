@@ -181,7 +181,7 @@ func (d *doctor) checkDaemon(ctx context.Context) {
 	case !d.status.DaemonRuns() && state.Installed:
 		d.add("daemon", Failure, "see "+log+"; "+restart, "installed as a service, but not running (%s)", state.Detail)
 	case !d.status.DaemonRuns():
-		d.add("daemon", Note, "minectl service install", "not running, so transcripts are read only by `minectl scan`, and no digest is sent")
+		d.add("daemon", Note, "minectl setup", "not running, so transcripts are read only by `minectl scan`, and no digest is sent")
 	case holder.Version != app.Version():
 		d.add("daemon", Warning, "install mined "+app.Version()+"; the daemon then restarts by itself",
 			"mined is version %s, and minectl %s", holder.Version, app.Version())

@@ -47,10 +47,13 @@ func findBinary(paths config.Paths, name, self string, tempDirs []string) (Binar
 	swept := slices.ContainsFunc(tempDirs, func(dir string) bool { return within(found, dir) })
 	// A home that is itself temporary outlasts nothing.
 	if swept && !slices.ContainsFunc(tempDirs, func(dir string) bool { return within(paths.Home, dir) }) {
-		return Binary{Path: filepath.Join(paths.Store, "bin", name), CopyOf: found}, nil
+		return Binary{Path: CopyPath(paths, name), CopyOf: found}, nil
 	}
 	return Binary{Path: found}, nil
 }
+
+// CopyPath is where a program from a temporary folder is kept.
+func CopyPath(paths config.Paths, name string) string { return filepath.Join(paths.Store, "bin", name) }
 
 // Place copies the program to Path, if it is not there already.
 func (b Binary) Place() error {

@@ -50,6 +50,7 @@ type State struct {
 	Manager   string // systemd or launchd
 	File      string // its definition
 	Logs      string // the command that shows its log
+	Reachable bool   // the manager answers
 	Installed bool
 	Enabled   bool // starts at login
 	Running   bool
@@ -152,6 +153,7 @@ func (s Service) Status(ctx context.Context) State {
 	_, err := os.Stat(state.File)
 	state.Installed = err == nil
 	if err = s.manager.reach(ctx); err == nil {
+		state.Reachable = true
 		err = s.manager.inspect(ctx, &state)
 	}
 	if err != nil {
