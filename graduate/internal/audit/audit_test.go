@@ -159,6 +159,25 @@ func TestAFindingKeepsItsKeyWhenItMoves(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsCheckedInPartSaysSo(t *testing.T) {
+	const line = "                               \n"
+	f := newFolder(t, files{"CLAUDE.md": strings.Repeat(line, maxParsed/len(line)) + "# Late\nRead [it](gone.md).\n"})
+	if found := f.want("CLAUDE.md:8193 unreadable"); !strings.Contains(found[0].Message, "leaves out 2 lines") {
+		t.Error(found[0].Message)
+	}
+}
+
+func TestAGitHooksVariablesDoNotLeadElsewhere(t *testing.T) {
+	other := newRepo(t, files{"old/CLAUDE.md": "# Other\n"})
+	f := newRepo(t, files{"CLAUDE.md": "Start in `src/main.go`.\n", "src/main.go": ""})
+	f.git(january, "rm", "-q", "src/main.go")
+	f.commit(january)
+	t.Setenv("GIT_DIR", other.dir+"/.git")
+	if found := f.want("CLAUDE.md:1 missing"); !strings.Contains(found[0].Message, "gone since") {
+		t.Error(found[0].Message)
+	}
+}
+
 func TestACancelledAuditReportsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -205,6 +224,9 @@ func TestAnyMarkdown(t *testing.T) {
 }
 
 func FuzzMarkdown(f *testing.F) {
-	f.Add(strings.Join(pieces, ""))
+	// The fuzzer shrinks each new input before it goes on, which for a long one takes its whole minute.
+	for _, piece := range pieces {
+		f.Add(piece)
+	}
 	f.Fuzz(checkEditsFit)
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"minectl/internal/agents"
+	"minectl/internal/plain"
 	"minectl/internal/record"
 	"minectl/internal/textfile"
 )
@@ -107,6 +109,11 @@ func (a *auditor) add(file string, role role, scope record.Scope) *document {
 		a.report(issue{
 			kind: Unreadable, doc: doc, message: strings.TrimPrefix(err.Error(), file+": "),
 			fix: "Save " + name + " as readable UTF-8 text",
+		})
+	} else if doc.unchecked > 0 {
+		a.report(issue{
+			kind: Unreadable, doc: doc, line: len(doc.lines) - doc.unchecked, fix: "Split " + name + " into smaller files",
+			message: fmt.Sprintf("only the first %d KiB are checked, which leaves out %s from here on", maxParsed>>10, plain.Count(doc.unchecked, "line")),
 		})
 	}
 	return doc

@@ -28,11 +28,12 @@ type document struct {
 	loaders  []record.Agent
 	imported bool
 
-	text     string
-	lines    []string // with their line ends
-	header   string   // the front matter, without its dashes
-	blocks   []*block
-	silenced map[int]bool // lines under an ignore comment
+	text      string
+	lines     []string // with their line ends
+	header    string   // the front matter, without its dashes
+	blocks    []*block
+	unchecked int          // lines at the end, past maxParsed
+	silenced  map[int]bool // lines under an ignore comment
 }
 
 type blockKind int

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"minectl/graduate/internal/markdown"
 )
 
 // ignoreComment, on a line of its own, silences the entry, block or section below it.
@@ -20,6 +22,7 @@ const maxParsed = 256 << 10
 // A longer line is data, such as an inline image, and takes the parser quadratic time.
 const maxLine = 8 << 10
 
+// parser reads tables, links and nested lists, which package markdown, as an editor of outlines, passes over.
 type parser struct {
 	doc     *document
 	source  []byte
@@ -42,6 +45,7 @@ func parse(name, content string) *document {
 	}
 	p.blankFrontMatter()
 	if len(p.source) > maxParsed {
+		doc.unchecked = len(doc.lines) - p.lineAt(maxParsed)
 		p.source = p.source[:p.starts[p.lineAt(maxParsed)]]
 	}
 	p.children(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(p.source)), block{})
@@ -51,16 +55,10 @@ func parse(name, content string) *document {
 
 // blankFrontMatter keeps it from being read as a heading, and every offset as it was.
 func (p *parser) blankFrontMatter() {
-	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
-	if len(p.doc.lines) == 0 || !isRule(p.doc.lines[0]) {
-		return
+	if end := markdown.FrontMatterEnd(p.doc.lines); end > 0 {
+		p.doc.header = p.doc.source(1, end-1)
+		p.blank(0, len(p.doc.source(0, end)))
 	}
-	closing := slices.IndexFunc(p.doc.lines[1:], isRule) + 1
-	if closing == 0 {
-		return
-	}
-	p.doc.header = p.doc.source(1, closing)
-	p.blank(0, p.starts[closing]+len(p.doc.lines[closing]))
 }
 
 func (p *parser) blank(start, end int) {

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"minectl/graduate/internal/draft"
 	"minectl/graduate/internal/written"
 	"minectl/internal/agents"
 	"minectl/internal/record"
@@ -133,9 +132,9 @@ func (a *auditor) checkDecision(ctx context.Context, doc *document, h *block) bo
 	if signs < 2 || signs < 3 && !titled || h.level == 1 && !titled {
 		return false
 	}
-	title, date := titleOf(h), a.tree.written(ctx, doc, h.first).Format(time.DateOnly)
+	title, date := titleOf(h), a.tree.written(ctx, doc, h.first)
 	page := a.nextRecord(slugOf(title), date)
-	head := fmt.Sprintf("# %s\n\n**Status:** Accepted\n**Date:** %s\n\n## Context\n\n", title, date)
+	head := fmt.Sprintf("# %s\n\n**Status:** Accepted\n**Date:** %s\n\n## Context\n\n", title, date.Format(time.DateOnly))
 	a.report(issue{
 		kind: Misplaced, doc: doc, line: h.first, subject: title, artifact: record.ArtifactADR,
 		message: quoted(title) + " tells a decision's history, which every session loads",
@@ -146,20 +145,10 @@ func (a *auditor) checkDecision(ctx context.Context, doc *document, h *block) bo
 }
 
 // nextRecord continues the folder and the naming of the repo's decision records.
-func (a *auditor) nextRecord(slug, date string) string {
+func (a *auditor) nextRecord(slug string, date time.Time) string {
 	dir := cmp.Or(strings.TrimPrefix(written.DecisionDir(a.Root), a.Root+"/"), "docs/decisions")
-	entries, _ := os.ReadDir(a.abs(dir)) // a folder that is not there starts at 1
-	last, width := 0, 4
-	for _, entry := range entries {
-		if _, err := time.Parse(time.DateOnly, entry.Name()[:min(len(entry.Name()), len(time.DateOnly))]); err == nil {
-			return path.Join(dir, date+"-"+slug+".md")
-		}
-		digits, _, _ := strings.Cut(entry.Name(), "-")
-		if n, err := strconv.Atoi(digits); err == nil && n > last {
-			last, width = n, len(digits)
-		}
-	}
-	return path.Join(dir, fmt.Sprintf("%0*d-%s.md", width, last+1, slug))
+	prefix, _ := draft.NextRecord(written.Documents(a.abs(dir)), date)
+	return path.Join(dir, prefix+slug+".md")
 }
 
 const architectureTitle = "# Architecture\n\n"

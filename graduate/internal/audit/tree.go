@@ -5,12 +5,12 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"minectl/graduate/internal/git"
 )
 
 const (
@@ -34,9 +34,9 @@ func readTree(ctx context.Context, root string) *tree {
 	if root == "" {
 		return t
 	}
-	listed, ok := t.run(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	listed, ok := git.Run(ctx, t.root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if t.git = ok; ok {
-		removed, _ := t.run(ctx, "", "ls-files", "-z", "--deleted")
+		removed, _ := git.Run(ctx, t.root, "", "ls-files", "-z", "--deleted")
 		gone := map[string]bool{}
 		for _, name := range fields(removed) {
 			gone[name] = true
@@ -69,16 +69,6 @@ func (t *tree) walk() {
 		}
 		return nil
 	})
-}
-
-// run asks git, which must neither start a program that the repo names nor fetch.
-func (t *tree) run(ctx context.Context, stdin string, args ...string) (string, bool) {
-	settings := []string{"-C", t.root, "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}
-	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
-	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0")
-	cmd.Stdin = strings.NewReader(stdin)
-	out, err := cmd.Output()
-	return string(out), err == nil
 }
 
 func fields(nulSeparated string) []string {
@@ -117,7 +107,7 @@ func (t *tree) ignores(ctx context.Context, name string, byTeam bool) bool {
 	if !t.git {
 		return false
 	}
-	out, _ := t.run(ctx, name+"\x00"+name+"/\x00", "check-ignore", "-z", "--stdin", "--verbose")
+	out, _ := git.Run(ctx, t.root, name+"\x00"+name+"/\x00", "check-ignore", "-z", "--stdin", "--verbose")
 	for match := range slices.Chunk(strings.Split(out, "\x00"), 4) {
 		if len(match) == 4 && !strings.HasPrefix(match[2], "!") && (!byTeam || !path.IsAbs(match[0]) && path.Base(match[0]) == ".gitignore") {
 			return true
@@ -130,7 +120,7 @@ func (t *tree) ignores(ctx context.Context, name string, byTeam bool) bool {
 func (t *tree) deletion(ctx context.Context, name string) string {
 	if t.deleted == nil && t.git {
 		t.deleted = map[string]string{}
-		out, _ := t.run(ctx, "", "log", "-z", "-n", commitsRead, "--relative", "--no-renames", "--diff-filter=D", "--name-only", "--format=/%h")
+		out, _ := git.Run(ctx, t.root, "", "log", "-z", "-n", commitsRead, "--relative", "--no-renames", "--diff-filter=D", "--name-only", "--format=/%h")
 		commit := ""
 		for _, field := range fields(out) {
 			field = strings.TrimPrefix(field, "\n")
@@ -148,7 +138,7 @@ func (t *tree) deletion(ctx context.Context, name string) string {
 
 // successor is where the commit moved the file or folder, if that is still there.
 func (t *tree) successor(ctx context.Context, name, commit string) string {
-	out, _ := t.run(ctx, "", "diff-tree", "-r", "-z", "-M", "--relative", "--diff-filter=R", "--name-status", "--no-commit-id", commit)
+	out, _ := git.Run(ctx, t.root, "", "diff-tree", "-r", "-z", "-M", "--relative", "--diff-filter=R", "--name-status", "--no-commit-id", commit)
 	found := ""
 	for rename := range slices.Chunk(fields(out), 3) {
 		rest, inside := strings.CutPrefix(rename[1]+"/", name+"/")
@@ -171,13 +161,7 @@ func (t *tree) successor(ctx context.Context, name, commit string) string {
 func (t *tree) written(ctx context.Context, doc *document, line int) time.Time {
 	times, known := t.blames[doc.name]
 	if !known && t.git {
-		out, _ := t.run(ctx, "", "blame", "--line-porcelain", "--no-textconv", "-w", "--", doc.name)
-		for field := range strings.Lines(out) {
-			if value, ok := strings.CutPrefix(field, "author-time "); ok {
-				seconds, _ := strconv.ParseInt(strings.TrimSpace(value), 10, 64)
-				times = append(times, time.Unix(seconds, 0))
-			}
-		}
+		times = git.At(ctx, t.root).LineDates(doc.name)
 		t.blames[doc.name] = times
 	}
 	var blamed, modified time.Time
@@ -187,7 +171,7 @@ func (t *tree) written(ctx context.Context, doc *document, line int) time.Time {
 	if info, err := os.Stat(doc.path); err == nil {
 		modified = info.ModTime()
 	}
-	// Git dates a line that is not committed yet to now.
+	// No line is newer than its file, whatever date a commit claims.
 	if blamed.After(modified) {
 		return modified
 	}

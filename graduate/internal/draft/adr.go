@@ -29,7 +29,7 @@ var (
 func (j *job) adr() {
 	dir := cmp.Or(written.DecisionDir(j.Checkout.Root), j.inRoot("docs/decisions"))
 	records := written.Documents(dir)
-	prefix, number := j.nextName(records)
+	prefix, number := NextRecord(records, j.date())
 	path := j.unused(filepath.Join(dir, prefix+j.slug()), ".md")
 	old := j.reversedRecord(records)
 	facts := map[string]string{
@@ -40,17 +40,23 @@ func (j *job) adr() {
 		facts["status"] = "Accepted"
 	}
 	j.writeDocument(path, j.fillRecord(j.recordModel(dir, records), number, facts, j.recordParts(old)))
-	index := j.addToIndex(dir, "Decisions", []string{"ID", "Title", "Status", "Area", "Date"}, path, facts["id"])
+	index := j.listRecord(path, facts["id"])
 	if old != "" {
 		j.supersede(old, index, fmt.Sprintf("Superseded by [%s](%s)", facts["id"], filepath.Base(path)))
 	}
+}
+
+// listRecord puts a new record in its folder's index, points the agents there, and returns the index's path.
+func (j *job) listRecord(path, id string) string {
+	index := j.addToIndex(filepath.Dir(path), "Decisions", []string{"ID", "Title", "Status", "Area", "Date"}, path, id)
 	j.point(j.Agents, index, "Before reopening a design decision, look it up in")
+	return index
 }
 
 func (j *job) decision() record.Decision { return *cmp.Or(j.p.Pattern.Decision, &record.Decision{}) }
 
-// nextName continues the folder's numbers or dates.
-func (j *job) nextName(records []string) (prefix string, number int) {
+// NextRecord continues the numbers or dates that a folder's records start with.
+func NextRecord(records []string, date time.Time) (prefix string, number int) {
 	format, dated := "%04d-", 0
 	for _, path := range records {
 		name := filepath.Base(path)
@@ -63,7 +69,7 @@ func (j *job) nextName(records []string) (prefix string, number int) {
 		}
 	}
 	if 2*dated > len(records) {
-		return j.date().Format(time.DateOnly) + "-", 0
+		return date.Format(time.DateOnly) + "-", 0
 	}
 	return fmt.Sprintf(format, number+1), number + 1
 }

@@ -62,8 +62,14 @@ func (j *job) upkeep(all []record.Proposal) (removal Removal) {
 	} else if u.Retires != "" && !HasArtifact(j.p) {
 		j.fail("proposal %s is no longer accepted, so there is nothing to retire", u.Retires)
 	}
+	moved := slices.IndexFunc(u.Edits, func(e record.Edit) bool {
+		return u.Artifact == record.ArtifactADR && e.Old == "" && !j.tree.Exists(j.editPath(e))
+	})
 	for _, e := range u.Edits {
 		j.applyEdit(e)
+	}
+	if moved >= 0 {
+		j.listRecord(j.editPath(u.Edits[moved]), "")
 	}
 	return removal
 }

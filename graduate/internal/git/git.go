@@ -36,17 +36,23 @@ func At(ctx context.Context, dir string) *Repo {
 func run(ctx context.Context, dir string, args []string) (string, bool) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	out, ok := Run(ctx, dir, "", args...)
+	return strings.TrimSpace(out), ok
+}
+
+// Run returns git's output as it is, however long that takes. Git neither fetches nor starts a program that the repository names.
+func Run(ctx context.Context, dir, stdin string, args ...string) (out string, ok bool) {
 	// These settings would let a repository's configuration start a program.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}, args...)...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(stdin)
 	// Inside a git hook, these name another repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
 	})
-	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
-	out, err := cmd.Output()
-	return strings.TrimSpace(string(out)), err == nil
+	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	output, err := cmd.Output()
+	return string(output), err == nil
 }
 
 // Ignores reports whether git would leave the file out.

@@ -55,7 +55,7 @@ type block struct {
 // Parse reads text, which may be anything.
 func Parse(source string) *Doc {
 	d := &Doc{Lines: SplitLines(source)}
-	d.Body = frontMatterEnd(d.Lines)
+	d.Body = FrontMatterEnd(d.Lines)
 	r := reader{doc: d}
 	for i, line := range d.Lines {
 		r.offsets = append(r.offsets, len(r.source))
@@ -138,8 +138,9 @@ func (d *Doc) Under(titles ...string) (Entry, bool) {
 	return Entry{}, false
 }
 
-func frontMatterEnd(lines []string) int {
-	isFence := func(line string) bool { return strings.TrimRight(line, " \r") == "---" }
+// FrontMatterEnd is the first line after the front matter, or 0. The lines may have their line ends.
+func FrontMatterEnd(lines []string) int {
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t\r\n") == "---" }
 	if len(lines) == 0 || !isFence(lines[0]) {
 		return 0
 	}
