@@ -70,6 +70,20 @@ func TestUnrelatedTalkGivesNothing(t *testing.T) {
 	}
 }
 
+func TestSteeringAndFeatureTalkGiveNothing(t *testing.T) {
+	for _, remarks := range [][]string{
+		{"why did you choose that design?", "why did you choose that design?"},
+		{"set the timeout to 20 instead", "set the timeout to 20 instead"},
+		{"take the third option", "take the third option"},
+		{"commit this", "ok commit and push", "commit it please"},
+		{"the navbar should stick to the top", "don't show the navbar when printing", "navbar links in green, not red"},
+	} {
+		if found := mine(patterns.Options{}, daily(remarks...)).Patterns; len(found) > 0 {
+			t.Errorf("got:\n%s", describe(found))
+		}
+	}
+}
+
 func TestEvidenceIsEveryOccurrenceVerbatim(t *testing.T) {
 	history := daily("Looks fine.  Then  update the CHANGELOG too", "and add a changelog entry", "you forgot the changelog")
 	history = append(history, session(100, "please update the changelog", tasks[4], "update the changelog for this as well"))

@@ -44,6 +44,10 @@ func TestWording(t *testing.T) {
 			[]string{"don't update the changelog", "no need to update the changelog, the bot does that", "stop adding changelog entries"},
 			record.Pattern{Kind: rule, Scope: project, Title: "Do not update the changelog."},
 		},
+		"a ban names only what was objected to": {
+			[]string{"I didn't ask you to push", "don't push, I'll do it", "you may commit but don't push yet"},
+			record.Pattern{Kind: rule, Scope: personal, Title: "Do not push until you are asked to."},
+		},
 		"a symptom without one": {
 			[]string{"no, the sitemap is stale again", "wrong, the sitemap is still broken", "no! the sitemap is broken again"},
 			record.Pattern{Kind: rule, Scope: project, Title: "The sitemap is broken.", NeedsWording: true},

@@ -25,6 +25,10 @@ const (
 	worthWatching = 0.15
 	// unworded is what a pattern loses, in log odds, when the person would have to word it.
 	unworded = 0.7
+	// doubtful is the most log odds for what may be no pattern at all. It is below worthShowing.
+	doubtful = -1.5
+	// habit is the number of occasions from which even "commit and push" is worth a look.
+	habit = 10
 	// A pattern keeps its score for freshDays of the project's activity after it
 	// was last said, and then loses half of it every halfLife such days.
 	freshDays = 30
@@ -128,13 +132,28 @@ func (m *Miner) spoken() []record.Pattern {
 		if p.Title == "" || slices.ContainsFunc(found, func(other record.Pattern) bool { return repeats(p, other) }) {
 			continue
 		}
-		if p.NeedsWording && !g.Insisted {
-			g.Logit -= unworded
+		if g.Insisted && p.Scope == "" {
+			p.Scope = record.ScopeProject
 		}
-		p.Score = round(model.Probability(g.Logit+taste.shift(p)) * m.freshness(p))
+		p.Score = round(model.Probability(m.judge(g, p)+taste.shift(p)) * m.freshness(p))
 		found = append(found, p)
 	}
 	return found
+}
+
+// judge returns a group's log odds, now that its wording is known.
+func (m *Miner) judge(g recur.Group, p record.Pattern) float64 {
+	chore := g.Theme != nil && g.Theme.Worth == lexicon.Low && p.Occasions() < habit
+	switch {
+	case g.Insisted:
+		return g.Logit
+	case chore, m.history.Steers(g), p.NeedsWording && g.Theme == nil && p.Occasions() < 3:
+		return min(g.Logit, doubtful)
+	case p.NeedsWording:
+		return g.Logit - unworded
+	default:
+		return g.Logit
+	}
 }
 
 func (m *Miner) describe(g recur.Group) record.Pattern {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"minectl/internal/record"
+	"minectl/internal/words"
 	"minectl/patterns/internal/grammar"
 	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/model"
@@ -72,19 +73,21 @@ type History struct {
 	scratch      accumulator
 }
 
-type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed, dissent lexicon.Cues }
+type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed, dissent, surface, ruling lexicon.Cues }
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
 	return &History{weights: weights, stemIDs: map[string]int32{}, responses: responses{ids: map[string]int32{}},
 		built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
 			lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
-			firm:     lexicon.Cue("ban", "contrast", "blame", "ensure"),
+			firm:     lexicon.Cue("ban", "contrast", "blame", "denial", "again", "immovable", "undoing", "ensure"),
 			choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
 			passing:  lexicon.Cue("passing"),
 			failure:  lexicon.Cue("failure", "observation"),
 			chore:    lexicon.Cue("chore"),
 			product:  lexicon.Cue("product", "internals", "wish"),
+			ruling:   lexicon.Cue("lasting", "reminder", "repeated", "custom", "ban", "ensure", "should", "blame", "immovable"),
+			surface:  lexicon.Cue("product"),
 			dissent:  lexicon.Cue("dissent"),
 			deed:     lexicon.Cue("deed"),
 			musing:   lexicon.Cue("musing"),
@@ -131,7 +134,7 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
 		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing, Echo: echo,
 	}
-	corrects := h.Turns[saying.Turn].dissents || s.Cues&h.cues.firm != 0
+	corrects := h.Turns[saying.Turn].dissents || s.Cues&h.cues.firm != 0 || slices.ContainsFunc(s.Words, namesHost)
 	for i, w := range s.Words {
 		if w.Stop && (!corrects || !isLongNumber(w.Text)) {
 			continue
@@ -164,6 +167,10 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 // isLongNumber recognises a port or the like, which matters when someone corrects it.
 func isLongNumber(word string) bool {
 	return len(word) >= 4 && strings.Trim(word, "0123456789") == ""
+}
+
+func namesHost(w words.Word) bool {
+	return w.Stem == "port" || w.Stem == "localhost" || w.Stem == "listen" || w.Text == "machine"
 }
 
 func (h *History) stemID(text string) int32 {

@@ -80,13 +80,39 @@ func (c *chooser) unclaimed(id int32, groupSize int, orders bool) []Member {
 	return found
 }
 
+// isFeatureTalk reports whether the group is only different wishes for one part of an interface.
+func (h *History) isFeatureTalk(g *Group) bool {
+	return g.Theme == nil && !slices.ContainsFunc(g.Members, func(m Member) bool {
+		cues := h.Sayings[m.Saying].Cues
+		return cues&h.cues.surface == 0 || cues&h.cues.lasting != 0
+	}) && h.cohesion(g.Members) < 0.4
+}
+
+// Steers reports whether a group may be no more than the same bit of steering, such as "use
+// the second one", given twice: it has no theme, and nothing in it sounds like a rule or names a tool.
+func (h *History) Steers(g Group) bool {
+	if g.Theme != nil || g.Insisted || g.Source == FromRule || len(g.Reverses) > 0 {
+		return false
+	}
+	if h.isFeatureTalk(&g) {
+		return true
+	}
+	return len(h.representatives(g.Members)) < insistedTurns && !slices.ContainsFunc(g.Members, func(m Member) bool {
+		s := &h.Sayings[m.Saying]
+		return s.Cues&h.cues.ruling != 0 || slices.ContainsFunc(s.Terms, func(t Term) bool {
+			st := &h.stems[t.ID]
+			return m.Words.Has(int(t.At)) && (st.trade || h.tools[st.text] || t.Means && !st.light || len(h.rivals(t.ID)) > 0)
+		})
+	})
+}
+
 // favourPushback completes the chosen groups that stand out, and raises those said often enough.
 func (c *chooser) favourPushback() {
 	for i := range c.chosen {
 		g := &c.chosen[i]
 		c.gather(g, 0)
 		c.claim(g)
-		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns {
+		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns && !c.isFeatureTalk(g) {
 			g.Logit, g.Insisted = max(g.Logit, insistedLogit), true
 		}
 	}

@@ -21,8 +21,8 @@ type rewrite struct {
 }
 
 type expressions struct {
-	toOrder, cleaning                                                     []rewrite
-	norm, state, passing, timed, machine, code, placing, folder, fileType *regexp.Regexp
+	toOrder, cleaning                                                             []rewrite
+	norm, state, passing, timed, repair, machine, code, placing, folder, fileType *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() expressions {
@@ -49,6 +49,8 @@ var patterns = sync.OnceValue(func() expressions {
 			{re(`(?i)\bdon['’]?t\b`), "do not"},
 			{re(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t) `), "do not "},
 			{re(`(?i)\bdo not forget to `), ""},
+			{re(`(?i)^only do `), "use only "},
+			{re(`(?i) here,`), ","},
 			{re(`(?i)^do not forget `), "remember "},
 			{re(`(?i)^do not (?:(?:want|need) (?:you )?to|have to) `), "do not "},
 			{re(`(?i)^do not (?:want|need|like) `), "avoid "},
@@ -60,7 +62,8 @@ var patterns = sync.OnceValue(func() expressions {
 		state:    re(`(?i)\b(?:is|are|isn['’]?t|lives?|runs?|uses?|has|have|means|requires?|needs?)\b`),
 		passing:  re(`(?i)^of\b|\b(?:i|my|this|these|those|now|just|current|today|yesterday|already|still|was|were|again)\b|(?:#|\bpr )\d`),
 		timed:    re(`(?i)\b(?:before|after|when|whenever|if|once|first|every|each|always|until)\b`),
-		machine:  re(`/(?:Users|home)/|~/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:local|lan|internal)\b`),
+		repair:   re(`(?i)^(?:get rid of|remove|delete|replace|swap|revert|undo|fix|rename|change|move|show me) (?:the|that|this|those|these) `),
+		machine:  re(`/(?:Users|home)/|~/|\b\d{1,3}(?:\.\d{1,3}){3}\b|\w\.(?:local|lan|internal)\b|\b(?:this|my) (?:machine|laptop)\b`),
 		code:     re("`|\\w/\\w|[a-z][A-Z]|\\w_\\w|\\w\\(\\)"),
 		placing:  re(`(?i)\b(?:put|place|move|save|store|create|go|goes|belongs?|lives?|template|read|see|look|commit)\b`),
 		folder:   re("(?i)\\b(?:in|under|inside|within) (?:the )?`?((?:\\w[\\w.-]*/)*\\w[\\w-]*)(?:/`?(?:[\\s.,]|$)|`? (?:folder|directory)\\b)"),
@@ -78,13 +81,15 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 		return start, q.Text[q.begin(start):q.end(first)] + ", " + q.Text[q.begin(clauses[1].Head):end], order
 	}
 	for _, r := range patterns().toOrder {
-		if m := r.from.FindStringSubmatch(text); m != nil && !q.saidOfSelf(first) {
+		if m := r.from.FindStringSubmatch(text); m != nil && !q.saidOfSelf(first) && (q.objects || !q.Question) {
 			if rest := words.Parse(m[1]); len(rest) > 0 && (grammar.IsVerb(rest[0]) || rest[0].Stem == "never" || strings.HasPrefix(r.to, "stop")) {
 				return start, r.from.ReplaceAllString(text, r.to), order
 			}
 		}
 	}
 	switch {
+	case start > first.From && q.Words[start-1].Text == "go" && (q.Words[start].Text == "through" || q.Words[start].Text == "via"):
+		return start - 1, "go " + text, order
 	case first.Order && q.Words[start].Against: // "no need to…"
 		return start, "do not " + text, order
 	case first.Order && q.Words[start].Text == "not" && grammar.IsVerb(q.Words[start+1]): // "let's not…"
@@ -93,7 +98,7 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 		return start, text, remark
 	case first.Order && q.Words[start].Stem == "no":
 		return start, text, norm
-	case first.Order && start > first.From && q.Words[start-1].Stem == "always":
+	case first.Order && start > first.From && (q.Words[start-1].Stem == "always" || q.Words[start-1].Text == "only"):
 		return start - 1, q.Text[q.begin(start-1):end], order
 	case first.Order:
 		return start, text, order

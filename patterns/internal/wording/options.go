@@ -92,7 +92,7 @@ func (t *titler) considerClauses(q quote, from, to int) {
 		return
 	}
 	var unfinished float64
-	if to+1 < len(q.Clauses) && q.continues(q.Clauses[to+1]) {
+	if to+1 < len(q.Clauses) && (q.continues(q.Clauses[to+1]) || q.offersInstead(to)) {
 		unfinished = 0.5
 	}
 	t.consider(q, clauses, unfinished)
@@ -117,6 +117,9 @@ func (t *titler) consider(q quote, clauses []grammar.Clause, penalty float64) {
 			o.steps++
 		}
 	}
+	if patterns().repair.MatchString(text) && !o.ruling {
+		penalty += 0.9 // it mends one case, and says nothing of the next
+	}
 	if o.score = t.weigh(&o, q, start, end) + o.polish() - penalty; t.best.text != "" && o.score < t.best.score {
 		return
 	}
@@ -132,7 +135,7 @@ func (t *titler) weigh(o *option, q quote, start, end int) (gain float64) {
 	seen := map[string]bool{}
 	for i, w := range q.Words[start:end] {
 		shared := t.shared[w.Stem]
-		o.oneOff = o.oneOff || dangles(q.Words[start:end], i) || shared < 0.5 && strings.ContainsFunc(w.Text, unicode.IsDigit) && w.Stop && !insists(q)
+		o.oneOff = o.oneOff || dangles(q.Words[start:end], i) || isPassingNumber(w, q, shared)
 		if w.Stop || seen[w.Stem] {
 			continue
 		}
@@ -171,6 +174,14 @@ func (o option) polish() float64 {
 	return score
 }
 
+// isPassingNumber tells "PR 412" and "make it 50" from a port, and from the limit in a rule.
+func isPassingNumber(w words.Word, q quote, shared float64) bool {
+	if !w.Stop || !strings.ContainsFunc(w.Text, unicode.IsDigit) || q.isRuling() {
+		return false
+	}
+	return len(w.Text) < 4 && q.Cues&lexicon.Cue("ensure", "should", "ban") == 0 || shared < 0.5 && !insists(q)
+}
+
 func startsPhrase(w words.Word) bool {
 	switch w.Text {
 	case "for", "with", "on", "about", "regarding", "so", "to", "that", "which", "from":
@@ -183,7 +194,7 @@ func startsPhrase(w words.Word) bool {
 // dangles reports whether the word refers to something that the title does not name.
 func dangles(list []words.Word, i int) bool {
 	switch list[i].Text {
-	case "i", "my", "his", "her", "above", "below":
+	case "i", "my", "his", "her", "above", "below", "second", "third", "latter", "former":
 		return true
 	case "these", "those", "this":
 		return i+1 == len(list) || !slices.Contains([]string{"repo", "repository", "project", "codebase", "machine", "pr", "branch"}, list[i+1].Text)

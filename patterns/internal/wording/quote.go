@@ -11,11 +11,13 @@ import (
 type quote struct {
 	lexicon.Sentence
 	core grammar.Span
+	// objects is true when some quote of the group plainly objects, so that a "why did you…?" does too.
+	objects bool
 }
 
 // newQuote moves a core that lies in the sentence's reason to the instruction before it.
 func newQuote(s lexicon.Sentence, core grammar.Span) quote {
-	q := quote{s, core}
+	q := quote{Sentence: s, core: core}
 	for i := 1; i < len(s.Clauses); i++ {
 		if c := s.Clauses[i]; q.givesReason(c) && s.Clauses[i-1].Order {
 			if q.core &= grammar.Range(0, c.From); q.core == 0 {
@@ -54,6 +56,12 @@ func (q quote) continues(c grammar.Clause) bool {
 	default:
 		return false
 	}
+}
+
+// offersInstead reports whether a clause is a ban, and the next says what to do instead.
+func (q quote) offersInstead(clause int) bool {
+	ban, next := q.Clauses[clause], q.Clauses[clause+1]
+	return ban.Order && q.Words[ban.To-1].Against && next.Order && !q.Words[next.To-1].Against
 }
 
 // isShort reports whether a clause is a few words that may qualify the one before it.

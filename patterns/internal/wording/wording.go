@@ -23,6 +23,10 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	for _, q := range said[max(0, len(said)-maxQuotes):] {
 		quotes = append(quotes, newQuote(reader.Read(q.Text), q.Words))
 	}
+	objects := slices.ContainsFunc(quotes, func(q quote) bool { return insists(q) && !q.Question })
+	for i := range quotes {
+		quotes[i].objects = objects
+	}
 	best := bestOption(quotes, theme)
 	p := record.Pattern{Title: best.text, Kind: kindOf(quotes, best), NeedsWording: best.form == remark || best.oneOff}
 	draft := draftOf(theme, quotes)
@@ -35,7 +39,7 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	case p.Kind != record.PatternWorkflow:
 		p.Kind = theme.Kind
 	}
-	p.Scope, p.Reason = scopeOf(quotes, theme), cmp.Or(best.reason, reasonIn(quotes, p.Title))
+	p.Scope, p.Reason = scopeOf(quotes, theme, best), cmp.Or(best.reason, reasonIn(quotes, p.Title))
 	if p.Kind == record.PatternRule {
 		p.Paths = pathsIn(p.Title)
 	}
@@ -46,10 +50,12 @@ func draftOf(theme *lexicon.Theme, quotes []quote) string {
 	if theme == nil {
 		return ""
 	}
-	said := map[string]bool{}
+	said, bans := map[string]bool{}, words.Negated(theme.Draft(nil))
 	for _, q := range quotes {
-		for _, w := range q.Words {
-			said[w.Stem] = true
+		for i, w := range q.Words {
+			if !bans || q.core.Has(i) || w.Against { // a ban names only what was objected to
+				said[w.Stem] = true
+			}
 		}
 	}
 	return theme.Draft(said)
@@ -58,13 +64,13 @@ func draftOf(theme *lexicon.Theme, quotes []quote) string {
 // contradict reports whether the quotes mostly speak against something that the draft asks for.
 func contradict(quotes []quote, draft string) bool {
 	asked := words.Parse(draft)
-	return most(quotes, func(q quote) bool {
+	return !most(quotes, func(q quote) bool {
 		for i, w := range q.Words {
 			if q.core.Has(i) && w.Against && !q.Question && !w.Light && slices.ContainsFunc(asked, func(a words.Word) bool { return a.Stem == w.Stem && !a.Against }) {
-				return true
+				return false
 			}
 		}
-		return false
+		return true
 	})
 }
 
@@ -72,21 +78,21 @@ func kindOf(quotes []quote, best option) record.PatternKind {
 	switch {
 	case best.form == statement:
 		return record.PatternFact
-	case best.form == order && !most(quotes, insists) && best.steps > 1:
+	case best.form == order && !most(quotes, insists) && best.steps > 1 && !words.Negated(best.text):
 		return record.PatternWorkflow
 	default:
 		return record.PatternRule
 	}
 }
 
-func scopeOf(quotes []quote, theme *lexicon.Theme) record.Scope {
+func scopeOf(quotes []quote, theme *lexicon.Theme, best option) record.Scope {
 	personal, shared := lexicon.Cue("personal"), lexicon.Cue("custom")
 	switch {
-	case most(quotes, func(q quote) bool { return q.Cues&personal != 0 || patterns().machine.MatchString(q.Text) }):
+	case patterns().machine.MatchString(best.text), most(quotes, func(q quote) bool { return q.Cues&personal != 0 || patterns().machine.MatchString(q.Text) }):
 		return record.ScopePersonal
 	case theme != nil:
 		return theme.Scope
-	case slices.ContainsFunc(quotes, func(q quote) bool { return q.Cues&shared != 0 }), most(quotes, isAboutCode), most(quotes, insists):
+	case slices.ContainsFunc(quotes, func(q quote) bool { return q.Cues&shared != 0 }), most(quotes, isAboutCode), most(quotes, insists), best.form == norm:
 		return record.ScopeProject
 	default:
 		return ""
