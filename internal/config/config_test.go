@@ -34,7 +34,14 @@ func TestAFileOverridesOnlyItsKeys(t *testing.T) {
 func TestMistakesNameTheKey(t *testing.T) {
 	for text, want := range map[string]string{
 		"[store]\narchiv = false":           `:2: unknown key "store.archiv"`,
-		"[store]\narchive = 'no'":           `:2: "archive = 'no'"`,
+		"[store]\narchive = 'no'":           `:2: "archive = 'no'": the value must be true or false`,
+		"exclude = '~/private'":             "must be a list",
+		"[web]\nport = '80'":                "must be a whole number",
+		"[recall]\ngate = true":             "must be a text in quotes",
+		"[store]\nexclude = ['/a']":         "move exclude above the first [table]",
+		"exclude = [“/a”]":                  "U+201C '“'",
+		"[web]\nport =\u00a080":             "U+00A0",
+		"[web]\rport = 80\r":                "CR alone",
 		"[refine]\ntimeout = 'soon'":        "timeout",
 		"[store]\nretention_days = -1":      "store.retention_days must be at least 0",
 		"[schedule]\ndigest = 'mondays'":    "schedule.digest must be a cron expression",

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/pelletier/go-toml/v2"
 	"github.com/robfig/cron/v3"
 
 	"minectl/internal/textfile"
@@ -40,25 +39,6 @@ func Load(paths Paths) (Config, error) {
 		return Default(), fmt.Errorf("%s: %w", paths.Config, err)
 	}
 	return cfg, nil
-}
-
-// DecodeTOML refuses unknown keys. Its errors start with the line number, to follow "file:".
-func DecodeTOML(text string, into any) error {
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		source := strings.Split(text, "\n")
-		return fmt.Errorf("%d: %.60q: %s", line, strings.TrimSpace(source[min(line, len(source))-1]),
-			strings.TrimPrefix(malformed.Error(), "toml: "))
-	}
-	if err != nil {
-		return fmt.Errorf(" %w", err)
-	}
-	return nil
 }
 
 func (c Config) validate() error {
