@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -44,7 +45,7 @@ func (c *count) Type() string   { return "N" }
 func (c *count) Set(text string) error {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 0 {
-		return fmt.Errorf("%q is not a whole number from 0", text)
+		return errors.New("it must be a whole number from 0")
 	}
 	*c = count(n)
 	return nil

@@ -85,6 +85,7 @@ func noteWhenRun(cmd *cobra.Command, e *env) {
 		cmd.Args = cobra.NoArgs
 		run = func(cmd *cobra.Command, _ []string) error { return usagef("%s needs a subcommand", cmd.Name()) }
 	}
+	explainArguments(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		e.ran = true
 		return run(cmd, args)

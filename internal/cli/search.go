@@ -42,6 +42,7 @@ Anything else is searched as text. Put a query that starts with two dashes after
 		},
 	}
 	opts.add(cmd, 20)
+	cmd.SetFlagErrorFunc(suggestQuoting)
 	addChoice(cmd, &opts.role, "role", "only this role", record.RoleHuman, record.RoleAgent, record.RoleTool)
 	return cmd
 }

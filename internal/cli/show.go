@@ -84,6 +84,9 @@ func runShow(ctx context.Context, e *env, name string, opts showOptions) error {
 
 func findTranscript(ctx context.Context, store *storage.Store, name string, around int) (record.Transcript, record.Ref, error) {
 	ref, isRef := record.ParseRef(name)
+	if !isRef && strings.HasPrefix(name, "mine:") {
+		return record.Transcript{}, "", usagef("%q is not a whole ref, which looks like mine:3f9a1c07b2e45d68", name)
+	}
 	if !isRef {
 		transcript, err := store.Transcript(ctx, name)
 		return transcript, "", err
