@@ -27,8 +27,8 @@ func (f fixture) writeDown(text string, artifact record.Artifact, scope record.S
 }
 
 // The files differ when one agent works in a project and when several do, so both are tried.
-func TestRealGeminiAndCopilotLoadWhatWasAccepted(t *testing.T) {
-	for _, agent := range []record.Agent{record.Gemini, record.Copilot} {
+func TestRealClientsLoadProjectAndGlobalArtifacts(t *testing.T) {
+	for _, agent := range agents.HookAgents() {
 		for _, used := range [][]record.Agent{{agent}, agents.HookAgents()} {
 			t.Run(fmt.Sprintf("%s/of%d", agent, len(used)), func(t *testing.T) {
 				f, model := newFixture(t, nil), mockmodel.NewServer(t)
