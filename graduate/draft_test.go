@@ -167,7 +167,7 @@ func testDraft(t *testing.T, path string) {
 	}
 	before := b.snapshot()
 	b.apply(b.site().Accept(p, nil))
-	if from, err := graduate.Trace(t.Context(), p.Changes[0].Path, markedLine(p)); p.Pattern.Upkeep == nil && (err != nil || from.Marker != p.ID) {
+	if from, err := graduate.Trace(t.Context(), p.Changes[0].Path, markedLine(p), nil); p.Pattern.Upkeep == nil && (err != nil || from.Marker != p.ID) {
 		t.Errorf("the artifact traces to %+v, %v", from, err)
 	}
 	b.undo(p.ID)

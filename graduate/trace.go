@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"minectl/graduate/internal/draft"
+	"minectl/graduate/internal/edit"
 	"minectl/graduate/internal/git"
 	"minectl/graduate/internal/markdown"
 	"minectl/graduate/internal/written"
@@ -32,7 +33,8 @@ type Provenance struct {
 }
 
 // Trace reads the provenance of a line, counted from 1. Line 0 stands for the whole file.
-func Trace(ctx context.Context, path string, line int) (Provenance, error) {
+// The known proposals, if any, put right a marker that an edit by hand has parted from its entry.
+func Trace(ctx context.Context, path string, line int, known []record.Proposal) (Provenance, error) {
 	text, _, err := textfile.Read(path, agents.MaxInstructionBytes)
 	if err != nil {
 		return Provenance{}, err
@@ -45,7 +47,9 @@ func Trace(ctx context.Context, path string, line int) (Provenance, error) {
 	at := max(line-1, 0)
 	switch file := check.LoadFile(path); {
 	case strings.HasPrefix(filepath.Ext(path), ".md") || filepath.Base(path) == ".cursorrules":
-		p = traceMarkdown(path, markdown.Parse(text), at)
+		doc := markdown.Parse(text)
+		p = traceMarkdown(path, doc, at)
+		p.Marker = authorOf(p, path, doc, known)
 	case file.Err == nil:
 		p = Provenance{Text: check.Describe(file.Check), Marker: record.MarkerID(text), Reason: file.Check.Reason}
 	default:
@@ -80,6 +84,30 @@ func traceMarkdown(path string, doc *markdown.Doc, at int) Provenance {
 		return Provenance{Text: doc.Entries[i].Text, Marker: id}
 	}
 	return Provenance{Text: strings.TrimSpace(doc.Lines[at]), Marker: id}
+}
+
+// authorOf does not take a marker's word for it: once the line above one is deleted, or another
+// is put between the two, it follows somebody else's entry.
+func authorOf(found Provenance, path string, doc *markdown.Doc, known []record.Proposal) string {
+	has := func(d *markdown.Doc, text string) bool {
+		return slices.ContainsFunc(d.Entries, func(e markdown.Entry) bool { return e.Text == text })
+	}
+	author := found.Marker
+	for _, p := range known {
+		if p.Status != record.Accepted || p.Artifact != record.ArtifactInstruction || !draft.Marked(p) ||
+			(p.ID != found.Marker && p.Changes[0].Path != path) {
+			continue
+		}
+		after := markdown.Parse(edit.Text(p.Changes[0].After))
+		switch i := slices.IndexFunc(after.Entries, func(e markdown.Entry) bool { return e.Marker == p.ID }); {
+		case i < 0:
+		case after.Entries[i].Text == found.Text:
+			return p.ID
+		case p.ID == found.Marker && (has(doc, after.Entries[i].Text) || has(after, found.Text)):
+			author = ""
+		}
+	}
+	return author
 }
 
 func traceDocument(doc *markdown.Doc) Provenance {

@@ -145,7 +145,7 @@ func TestUndoKeepsHandEdits(t *testing.T) {
 	b.apply(b.site().Accept(rule("aaaaaaaa", "Use pnpm", record.ArtifactInstruction), nil))
 	b.write("shop/CLAUDE.md", []byte("Top.\r\n"+b.read("shop/CLAUDE.md")+"- Mine.\r\n"))
 	b.undo("aaaaaaaa")
-	if got, want := b.read("shop/CLAUDE.md"), "Top.\r\n# Shop\r\n\r\nProse.\r\n- Mine.\r\n"; got != want {
+	if got, want := b.read("shop/CLAUDE.md"), "Top.\r\n# Shop\r\n\r\nProse.\r\n\r\n## Conventions\r\n\r\n- Mine.\r\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -159,7 +159,7 @@ func TestUndoNeverSwitchesAgentsFileOff(t *testing.T) {
 	b.apply(b.site().Accept(p, nil))
 	b.write("shop/CLAUDE.local.md", []byte(b.read("shop/CLAUDE.local.md")+"- Mine.\n"))
 	b.undo(p.ID)
-	if got, want := b.read("shop/CLAUDE.local.md"), "@AGENTS.md\n- Mine.\n"; got != want {
+	if got, want := b.read("shop/CLAUDE.local.md"), "@AGENTS.md\n\n## Preferences\n\n- Mine.\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if !strings.Contains(b.read("shop/.git/info/exclude"), "/CLAUDE.local.md") {

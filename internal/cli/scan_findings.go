@@ -54,8 +54,7 @@ func (e *env) printFindings(ctx context.Context, projects []record.Project, proj
 	}
 	switch {
 	case w.total == 0:
-		e.printNothingRecurs(projects)
-		return nil
+		return e.printNothingRecurs(ctx, projects)
 	case w.elsewhere:
 		e.printf("\nNothing is waiting in %s. %s", projectName(project), e.style.bold("In your other projects:"))
 	case project == "":
@@ -83,17 +82,24 @@ func refineStep() [2]string {
 	return [2]string{"refine", "let a language model find more; asks first"}
 }
 
-func (e *env) printNothingRecurs(projects []record.Project) {
+func (e *env) printNothingRecurs(ctx context.Context, projects []record.Project) error {
+	settled, err := e.app.Store.Proposals(ctx, "", record.Accepted, record.Rejected, record.Snoozed, record.Retired)
+	if err != nil {
+		return err
+	}
 	sessions, turns := 0, 0
 	for _, project := range projects {
 		sessions, turns = sessions+project.Sessions, turns+project.Turns
 	}
-	e.printf("\n%s", e.wrap(fmt.Sprintf("No proposals are waiting after %s in %s. One needs the same thing said in %s of a project.",
-		counted(turns, "turn"), counted(sessions, "session"), counted(e.app.Config.Mining.InstructionSessions, "session")), ""))
-	e.printSteps(
-		refineStep(),
-		[2]string{"remember TEXT", "write something down now, in your own words"},
-		[2]string{"demo", "see the whole loop on invented transcripts"})
+	reason := fmt.Sprintf("One needs the same thing said in %s of a project.", counted(e.app.Config.Mining.InstructionSessions, "session"))
+	last := [2]string{"demo", "see the whole loop on invented transcripts"}
+	if len(settled) > 0 {
+		reason = "What recurs is already written down, or you have decided on it."
+		last = [2]string{"proposals --all --status all", "see what was found"}
+	}
+	e.printf("\n%s", e.wrap(fmt.Sprintf("No proposals are waiting after %s in %s. %s", counted(turns, "turn"), counted(sessions, "session"), reason), ""))
+	e.printSteps(refineStep(), [2]string{"remember TEXT", "write something down now, in your own words"}, last)
+	return nil
 }
 
 func (e *env) printFinding(rank int, p record.Proposal, withProject bool) {

@@ -30,10 +30,11 @@ func Why(ctx context.Context, a *app.App, path string, line int) (x Explanation,
 	}
 	var evidence []record.Evidence
 	err = atDesk(ctx, a, func(*desk) error {
-		if x.Provenance, err = graduate.Trace(ctx, withoutLinks(path), line); err != nil {
+		all, err := a.Store.Proposals(ctx, "")
+		if err != nil {
 			return err
 		}
-		all, err := a.Store.Proposals(ctx, "")
+		x.Provenance, err = graduate.Trace(ctx, withoutLinks(path), line, all)
 		if i := indexOf(all, x.Marker); i >= 0 {
 			x.Proposal, evidence = &all[i], withFamily(all[i], all).Pattern.Evidence
 		}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"minectl/graduate/internal/edit"
 	"minectl/graduate/internal/markdown"
@@ -51,6 +53,7 @@ func (j *job) hook() {
 	if len(unhooked) > 0 && j.p.Written == nil && j.p.Scope != record.ScopePersonal {
 		j.instruct(unhooked)
 	}
+	j.noteContradiction()
 	j.adviseOn(c)
 }
 
@@ -78,6 +81,8 @@ func (j *job) checkToWrite() record.Check {
 	return c
 }
 
+var hooksOff = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"disableAllHooks"\s*:\s*true`) })
+
 // register makes the agent call minehook, and is false for an agent that cannot.
 func (j *job) register(agent record.Agent) bool {
 	files := agents.HookFiles(agent, j.p.Scope, j.Checkout.Root, j.Checkout.Project, j.Paths.Home)
@@ -99,6 +104,12 @@ func (j *job) register(agent record.Agent) bool {
 		}
 		if _, err := exec.LookPath(file.Program); err != nil && (file.Untracked || len(files) == 1) {
 			j.say("%s is not on your PATH, and until it is the hook does nothing; `minectl setup` installs it.", agents.HookProgram)
+			if j.p.Artifact == record.ArtifactHook && j.p.Written == nil {
+				j.say("For a written rule, which needs nothing installed, accept it with `--as instruction`.")
+			}
+		}
+		if hooksOff().MatchString(before) {
+			j.say("%s sets disableAllHooks, and while it does the hook does nothing.", j.Short(file.Path))
 		}
 	}
 	return len(files) > 0

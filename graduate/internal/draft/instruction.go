@@ -30,10 +30,14 @@ func (j *job) instruction() {
 			return
 		}
 	}
+	j.noteContradiction()
+	j.instruct(readers)
+}
+
+func (j *job) noteContradiction() {
 	if w, ok := j.Written().Contradiction(j.p.Title); ok && (j.p.Pattern.Upkeep == nil || j.p.Pattern.Upkeep.Retires != w.Marker) {
 		j.say("%s:%d says the opposite; remove that if this replaces it.", j.Short(w.Path), w.Line)
 	}
-	j.instruct(readers)
 }
 
 // unawareOf lists the agents that could load a file of the proposal's scope, and do not load this one.

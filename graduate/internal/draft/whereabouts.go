@@ -72,10 +72,29 @@ func (s *Site) followed(p record.Proposal, layers []record.Layer) []record.Layer
 	if !Marked(p) {
 		return layers
 	}
-	if root := s.Holder(p); root != "" && root != p.Checkout {
+	root := s.Holder(p)
+	if root == "" {
+		return s.rehoused(p, layers)
+	}
+	if root != p.Checkout {
 		layers = slices.Clone(layers)
 		for i := range layers {
 			layers[i].Path = moved(p, layers[i].Path, root)
+		}
+	}
+	return layers
+}
+
+// rehoused follows an entry into another instruction file, as when CLAUDE.md has become AGENTS.md.
+func (s *Site) rehoused(p record.Proposal, layers []record.Layer) []record.Layer {
+	now, found := s.Written().Find(p)
+	if !found || now.Marker != p.ID || p.Artifact != record.ArtifactInstruction {
+		return layers
+	}
+	layers = slices.Clone(layers)
+	for i, layer := range layers {
+		if layer.Path == p.Changes[0].Path && (layer.Shared == "" || strings.Contains(layer.Shared, " ## ")) {
+			layers[i].Path = now.Path
 		}
 	}
 	return layers

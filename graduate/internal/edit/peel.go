@@ -101,10 +101,20 @@ func (t *Tree) peel(layer record.Layer) (note string) {
 		t.unregister(layer)
 	case kind == unlaid:
 		t.layAgain(layer, before, after)
+	case headsText(layer, f.text):
 	default:
 		return t.peelLines(layer, before, after)
 	}
 	return ""
+}
+
+// headsText reports whether a layer is a heading under which the person's own lines now stand.
+func headsText(layer record.Layer, text string) bool {
+	_, title, isHeading := strings.Cut(layer.Shared, " ## ")
+	_, below, found := strings.Cut("\n"+text, "\n## "+title+"\n")
+	below = strings.TrimSpace(below)
+	return isHeading && found && below != "" && !strings.HasPrefix(below, "# ") && !strings.HasPrefix(below, "## ") &&
+		!strings.Contains(Text(layer.Before), strings.SplitN(below, "\n", 2)[0])
 }
 
 // layAgain puts back shared text that a retirement removed, unless another artifact has brought it back.
