@@ -121,15 +121,18 @@ func TestAppendCostsItsOwnBytesAndIdlingWritesNothing(t *testing.T) {
 	bookkeeping := `{"type":"progress","sessionId":"one","data":"` + strings.Repeat("x", 100_000) + "\"}\n"
 	apptest.Append(t, path, apptest.Typed(shop, "one", 1, "apple"), strings.Repeat(bookkeeping, 200))
 	m := start(t, a, brisk)
+	m.logs("msg=read")
 	m.finds("apple")
-	m.logs("msg=mined")
 
 	before := m.proc("io", "rchar")
 	apptest.Append(t, path, apptest.Typed(shop, "one", 2, "banana"))
-	m.finds("banana")
-	if read := m.proc("io", "rchar") - before; read > 2<<20 {
-		t.Errorf("an append to a file of 20 MB read %.0f bytes", read)
+	// Searching would add the store's own reads.
+	m.eventually("a second read", func() bool { return strings.Count(m.log(), "msg=read") == 2 })
+	read := m.proc("io", "rchar") - before
+	if t.Logf("an append to a file of 20 MB read %.0f bytes", read); read > 2<<20 {
+		t.Fail()
 	}
+	m.finds("banana")
 	// At this pace, a second holds several rounds of every chore.
 	m.eventually("a second without a write", func() bool {
 		before := storeStamp(a)
