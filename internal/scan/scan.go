@@ -7,7 +7,9 @@ package scan
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
+	"time"
 
 	"minectl/ingest"
 	"minectl/internal/agents"
@@ -47,6 +49,13 @@ type Scanner struct {
 	store     *storage.Store
 	writer    *storage.Writer
 	positions map[string]record.Position // without their states; nil until needed
+	recent    recentReader
+}
+
+type recentReader struct {
+	reader  *ingest.Reader
+	request Request
+	made    time.Time
 }
 
 // NewScanner returns a scanner that is valid until something else changes the store's positions.
@@ -56,6 +65,7 @@ func NewScanner(store *storage.Store, writer *storage.Writer) *Scanner {
 
 // Scan finds the request's files and reads them.
 func (s *Scanner) Scan(ctx context.Context, req Request, progress func(Progress)) (Report, error) {
+	s.recent = recentReader{} // a scan sees the folders as they are now
 	loaded := make(chan error, 1)
 	go func() { loaded <- s.loadPositions(ctx) }()
 	files, damage := ingest.Find(req.Roots)
@@ -121,12 +131,11 @@ func (s *Scanner) Read(ctx context.Context, req Request, files []ingest.File, pr
 	}
 	var report Report
 	if len(unread) > 0 {
-		known, err := s.store.ProjectPaths(ctx)
+		reader, err := s.readerFor(ctx, req)
 		if err != nil {
 			return report, err
 		}
-		slices.Sort(known)
-		p := &pipeline{scanner: s, reader: newReader(req, known), archive: req.Archive, report: &report, progress: progress}
+		p := &pipeline{scanner: s, reader: reader, archive: req.Archive, report: &report, progress: progress}
 		if err := p.run(ctx, unread); err != nil {
 			return report, err
 		}
@@ -135,6 +144,22 @@ func (s *Scanner) Read(ctx context.Context, req Request, files []ingest.File, pr
 		report.addFile(s.positions[file.Path])
 	}
 	return report, nil
+}
+
+// readerFor reuses a reader for a while. To place a folder that is gone, a new one
+// surveys every source, which is too much for each append to a session in that folder.
+func (s *Scanner) readerFor(ctx context.Context, req Request) (*ingest.Reader, error) {
+	const readerLife = time.Minute
+	if time.Since(s.recent.made) < readerLife && reflect.DeepEqual(s.recent.request, req) {
+		return s.recent.reader, nil
+	}
+	known, err := s.store.ProjectPaths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(known)
+	s.recent = recentReader{newReader(req, known), req, time.Now()}
+	return s.recent.reader, nil
 }
 
 func newReader(req Request, known []string) *ingest.Reader {
