@@ -38,7 +38,7 @@ func TestRealClientsLoadProjectAndGlobalArtifacts(t *testing.T) {
 				f.writeDown("Answer in British English.", record.ArtifactInstruction, record.ScopeGlobal)
 				f.writeDown("Rotate the lighthouse lamps.", record.ArtifactSkill, record.ScopeProject)
 				client.Run(f.repo, "Hello.")
-				for _, want := range []string{"whole cents", "British English", "lighthouse lamps"} {
+				for _, want := range []string{"whole cents", "British English", "rotate-lighthouse-lamps"} {
 					if !model.Saw(want) {
 						t.Errorf("%q did not reach the model", want)
 					}
