@@ -85,7 +85,7 @@ func TestLittleIsKeptOfAFileThatWasRead(t *testing.T) {
 
 func TestSecretAtTheCutIsStillRedacted(t *testing.T) {
 	token := "ghp_" + "Zx81kQp0Lm3Nv7Rt5Yw2Bc9Df4Gh6Js0Ae1U"
-	a := newArchive(t).sync(transcript(t, toolResult("r", strings.Repeat("word ", 200)+token+strings.Repeat(" word", 2000))))
+	a := newArchive(t).sync(transcript(t, toolResult("r", strings.Repeat("word ", 150)+token+strings.Repeat(" word", 2000))))
 	if text := a.events[0].Text; strings.Contains(text, "ghp_") || !strings.Contains(text, "[REDACTED]") {
 		t.Errorf("stored %q", text)
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -29,7 +30,7 @@ var (
 )
 
 func compress(data []byte) []byte {
-	return compressor().EncodeAll(data, make([]byte, 0, len(data)/4))
+	return compressor().EncodeAll(data, make([]byte, 0, len(data)/6))
 }
 
 func decompress(packed []byte) ([]byte, error) {
@@ -46,18 +47,41 @@ type packedFrame struct {
 	data        []byte
 }
 
-func packFrames(frames []record.Frame, forgotten scrub.Set) []packedFrame {
-	var packed []packedFrame
-	for _, f := range frames {
-		if len(f.Data) > 0 {
-			packed = append(packed, packedFrame{f.Session, f.Offset, f.Offset + int64(len(f.Data)), compress(forgotten.Bytes(f.Data))})
+// Pack compresses frames in place, which [Writer.Commit] otherwise does. Done
+// early, it spreads the work, and lets many more batches wait in the same memory.
+func Pack(frames []record.Frame) {
+	for i, f := range frames {
+		if f.PackedFrom == 0 && len(f.Data) > 0 {
+			frames[i].Data, frames[i].PackedFrom = compress(f.Data), len(f.Data)
 		}
 	}
-	return packed
+}
+
+func packFrames(frames []record.Frame, forgotten scrub.Set) ([]packedFrame, error) {
+	var packed []packedFrame
+	for _, f := range frames {
+		if len(f.Data) == 0 {
+			continue
+		}
+		data, size := f.Data, cmp.Or(f.PackedFrom, len(f.Data))
+		if f.PackedFrom == 0 {
+			data = compress(forgotten.Bytes(data))
+		} else if len(forgotten) > 0 {
+			raw, err := decompress(data)
+			if err != nil {
+				return nil, err
+			}
+			if forgotten.Finds(raw) {
+				data = compress(forgotten.Bytes(raw))
+			}
+		}
+		packed = append(packed, packedFrame{f.Session, f.Offset, f.Offset + int64(size), data})
+	}
+	return packed, nil
 }
 
 // archive stores a part's frames, unless they are bytes read a second time.
-func archive(ctx context.Context, tx *sql.Tx, p *part, frames []packedFrame) error {
+func archive(ctx context.Context, tx *preparingTx, p *part, frames []packedFrame) error {
 	if len(frames) == 0 {
 		return nil
 	}

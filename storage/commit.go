@@ -1,17 +1,14 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"minectl/internal/record"
-	"minectl/storage/internal/scrub"
 )
 
 // Commit stores the batches, each with its file's position, in one transaction,
@@ -25,18 +22,15 @@ func (w *Writer) Commit(ctx context.Context, batches ...record.Batch) (Added, er
 	// Compressing comes before the transaction, which leaves other processes a gap to write in.
 	packed := make([][]packedFrame, len(batches))
 	for i, batch := range batches {
-		packed[i] = packFrames(batch.Frames, forgotten.texts)
+		if packed[i], err = packFrames(batch.Frames, forgotten.texts); err != nil {
+			return Added{}, fmt.Errorf("commit: %w", err)
+		}
 	}
 	var added Added
 	err = w.store.update(ctx, func(tx *sql.Tx) error {
-		insert, err := tx.PrepareContext(ctx, `
-			INSERT OR IGNORE INTO events (ref, session, file, line, time, kind, turn, recovered, text, detail)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-		if err != nil {
-			return err
-		}
-		defer insert.Close()
-		c := commit{tx: tx, insert: insert, forgotten: forgotten}
+		c := commit{tx: newPreparingTx(tx), forgotten: forgotten}
+		// The transaction ends with ctx. A statement that watched it too would start a goroutine for every row.
+		ctx := context.WithoutCancel(ctx)
 		for i, batch := range batches {
 			if err := c.batch(ctx, batch, packed[i]); err != nil {
 				return fmt.Errorf("%s: %w", batch.Position.Path, err)
@@ -46,12 +40,13 @@ func (w *Writer) Commit(ctx context.Context, batches ...record.Batch) (Added, er
 		return nil
 	})
 	if err != nil {
-		return Added{}, fmt.Errorf("commit: %w", err)
+		return Added{}, fmt.Errorf("commit: %w", cmp.Or(ctx.Err(), err))
 	}
 	return added, nil
 }
 
-// Added counts what a commit found to be new.
+// Added counts what a commit found to be new. Sessions and Turns are less the
+// recovered ones that gave way to it, so they can be negative.
 type Added struct {
 	Sessions, Turns, Events int
 	Projects                []string // those that gained events
@@ -59,8 +54,7 @@ type Added struct {
 
 // commit is one transaction of batches.
 type commit struct {
-	tx        *sql.Tx
-	insert    *sql.Stmt
+	tx        *preparingTx
 	forgotten tombstones
 	added     Added
 }
@@ -158,12 +152,11 @@ func (c *commit) event(ctx context.Context, p *part, e record.Event) error {
 			return err
 		}
 	}
-	detail, err := encodeDetail(e, c.forgotten.texts)
-	if err != nil {
-		return err
-	}
+	detail := encodeDetail(e, c.forgotten.texts)
 	at, turn := millis(e.Time), e.Kind.IsTurn()
-	result, err := c.insert.ExecContext(ctx,
+	result, err := c.tx.ExecContext(ctx, `
+		INSERT OR IGNORE INTO events (ref, session, file, line, time, kind, turn, recovered, text, detail)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		refKey(e.Ref), p.id, p.file, int64(e.Line), at, string(e.Kind), turn, p.recovered, e.Text, detail)
 	if err != nil {
 		return err
@@ -180,20 +173,6 @@ func (c *commit) event(ctx context.Context, p *part, e record.Event) error {
 		p.turns++
 	}
 	return nil
-}
-
-func encodeDetail(e record.Event, forgotten scrub.Set) (sql.NullString, error) {
-	var value any
-	switch {
-	case e.Call != nil:
-		value = scrubCall(*e.Call, forgotten)
-	case e.Result != nil:
-		value = e.Result
-	default:
-		return sql.NullString{}, nil
-	}
-	body, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
-	return sql.NullString{String: string(body), Valid: true}, err
 }
 
 // repeat handles an event that is stored already: the same one in a moved or rewritten file, or a fork's copy.
@@ -235,7 +214,7 @@ func (c *commit) closeSession(ctx context.Context, p *part) error {
 	if p.recovered {
 		return nil
 	}
-	return dropRecovered(ctx, c.tx, p)
+	return c.dropRecovered(ctx, p)
 }
 
 func groupBy[T any](values []T, key func(T) string) map[string][]T {

@@ -6,17 +6,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-
 	"minectl/internal/record"
 )
+
+// marksOfEvent are the columns for e's Correction and Graduated.
+const marksOfEvent = `
+	CASE WHEN e.turn THEN EXISTS (SELECT 1 FROM corrections c WHERE c.ref = e.ref) ELSE 0 END,
+	coalesce((SELECT proposal FROM graduations g WHERE g.ref = e.ref ORDER BY proposal LIMIT 1), '')`
 
 // CROSS JOIN fixes the order of the loops. Left to itself, SQLite reads every
 // event of a project to find its few turns.
 const selectEvents = `
-	SELECT e.id, e.ref, s.name, s.agent, p.path, f.path, e.line, e.time, e.kind, e.text, e.detail,
-		CASE WHEN e.turn THEN EXISTS (SELECT 1 FROM corrections c WHERE c.ref = e.ref) ELSE 0 END,
-		coalesce((SELECT min(proposal) FROM graduations g WHERE g.ref = e.ref), '')
+	SELECT e.id, e.ref, s.name, s.agent, p.path, f.path, e.line, e.time, e.kind, e.text, e.detail, ` + marksOfEvent + `
 	FROM events e
 	CROSS JOIN sessions s ON s.id = e.session
 	CROSS JOIN projects p ON p.id = s.project
@@ -30,7 +31,7 @@ func scanEvent(rows *sql.Rows) (record.Event, error) {
 func scanNumberedEvent(rows *sql.Rows) (id int64, e record.Event, err error) {
 	var ref, at int64
 	var agent, kind string
-	var detail []byte
+	var detail sql.NullString
 	err = rows.Scan(&id, &ref, &e.Session, &agent, &e.Project, &e.File, &e.Line, &at, &kind, &e.Text, &detail,
 		&e.Correction, &e.Graduated)
 	if err != nil {
@@ -39,17 +40,6 @@ func scanNumberedEvent(rows *sql.Rows) (id int64, e record.Event, err error) {
 	e.Ref, e.Time, e.Agent, e.Kind = refFromKey(ref), fromMillis(at), record.Agent(agent), record.Kind(kind)
 	err = decodeDetail(&e, detail)
 	return id, e, err
-}
-
-func decodeDetail(e *record.Event, detail []byte) error {
-	switch {
-	case detail == nil:
-		return nil
-	case e.Kind == record.KindCall:
-		return json.Unmarshal(detail, &e.Call)
-	default:
-		return json.Unmarshal(detail, &e.Result)
-	}
 }
 
 // Turns lists what the person typed, newest first.

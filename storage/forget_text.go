@@ -50,15 +50,11 @@ func scrubEvents(ctx context.Context, tx *sql.Tx, marks scrub.Set) (events, sess
 		return 0, 0, err
 	}
 	for _, e := range holding {
-		detail, err := encodeDetail(e, marks)
-		if err != nil {
-			return 0, 0, err
-		}
 		err = execAll(ctx, tx, []string{
 			`UPDATE events SET text = ?2, detail = ?3 WHERE ref = ?1`,
 			`DELETE FROM vectors WHERE ref = ?1`,
 			`UPDATE projects SET revision = revision + 1 WHERE path = ?4`,
-		}, refKey(e.Ref), marks.String(e.Text), detail, e.Project)
+		}, refKey(e.Ref), marks.String(e.Text), encodeDetail(e, marks), e.Project)
 		if err != nil {
 			return 0, 0, err
 		}

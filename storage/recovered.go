@@ -2,7 +2,6 @@ package storage
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 
 	"minectl/internal/record"
@@ -26,27 +25,44 @@ func hasTwin(session, time, text string) string {
 		OR EXISTS (SELECT 1 FROM events t WHERE t.session = ` + session + ` AND ` + test + `))`
 }
 
-func transcriptHas(ctx context.Context, tx *sql.Tx, session int64, e record.Event) (bool, error) {
+func transcriptHas(ctx context.Context, tx querier, session int64, e record.Event) (bool, error) {
 	return one[bool](ctx, tx, `SELECT `+hasTwin("?1", "?2", "?3"), session, millis(e.Time), e.Text)
 }
 
 // dropRecovered removes the recovered prompts that the part's new events repeat.
-func dropRecovered(ctx context.Context, tx *sql.Tx, p *part) error {
+func (c *commit) dropRecovered(ctx context.Context, p *part) error {
 	// A queued prompt enters the history when typed, and the transcript when its turn comes.
 	const longestWait, clockSlack = 3600_000, 60_000
-	sessions, err := all(ctx, tx, scanValue[int64], `
+	sessions, err := all(ctx, c.tx, scanValue[int64], `
 		DELETE FROM events AS r WHERE r.recovered AND r.time BETWEEN ? AND ? AND `+hasTwin("r.session", "r.time", "r.text")+`
 		RETURNING session`, p.first-longestWait, p.last+clockSlack)
 	if err != nil || len(sessions) == 0 {
 		return err
 	}
-	slices.Sort(sessions)
-	return execAll(ctx, tx, []string{
+	ids := numbers(slices.Compact(slices.Sorted(slices.Values(sessions))))
+	before, err := countSessions(ctx, c.tx, ids)
+	if err != nil {
+		return err
+	}
+	err = execAll(ctx, c.tx, []string{
 		`UPDATE sessions SET (started, ended, turns, events) = (
 			SELECT coalesce(min(time), 0), coalesce(max(time), 0), coalesce(sum(turn), 0), count(*)
 			FROM events WHERE session = sessions.id)
 		 WHERE id IN (SELECT value FROM json_each(?))`,
 		`UPDATE projects SET revision = revision + 1
 		 WHERE id IN (SELECT project FROM sessions WHERE id IN (SELECT value FROM json_each(?)))`,
-	}, numbers(slices.Compact(sessions)))
+	}, ids)
+	if err != nil {
+		return err
+	}
+	after, err := countSessions(ctx, c.tx, ids)
+	c.added.Sessions += after.Sessions - before.Sessions
+	c.added.Turns += after.Turns - before.Turns
+	return err
+}
+
+func countSessions(ctx context.Context, db querier, ids string) (count Added, err error) {
+	err = db.QueryRowContext(ctx, `SELECT sum(parent = '' AND events > 0), sum(turns)
+		FROM sessions WHERE id IN (SELECT value FROM json_each(?))`, ids).Scan(&count.Sessions, &count.Turns)
+	return count, err
 }

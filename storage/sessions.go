@@ -4,20 +4,20 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 
 	"minectl/internal/record"
 )
 
 const selectSessions = `
-	SELECT s.id, s.name, s.agent, p.path, s.dir, s.branch, s.parent, s.fork_of, s.scripted, s.started, s.ended, s.turns,
+	SELECT s.id, s.name, s.agent, p.path, s.dir, s.branch, s.parent, s.fork_of, s.scripted, s.started, s.ended, s.turns, s.events,
 		CASE WHEN s.turns > 0
 			THEN (SELECT substr(text, 1, 400) FROM events e WHERE e.session = s.id AND e.turn ORDER BY e.id LIMIT 1)
 			ELSE '' END
 	FROM sessions s JOIN projects p ON p.id = s.project`
 
 type sessionRow struct {
-	id int64
+	id     int64
+	events int
 	record.Session
 }
 
@@ -25,7 +25,7 @@ func scanSession(rows *sql.Rows) (sessionRow, error) {
 	var s sessionRow
 	var started, ended int64
 	err := rows.Scan(&s.id, &s.ID, &s.Agent, &s.Project, &s.Dir, &s.Branch, &s.Parent, &s.ForkOf, &s.Scripted,
-		&started, &ended, &s.Turns, &s.Opening)
+		&started, &ended, &s.Turns, &s.events, &s.Opening)
 	s.Started, s.Ended = fromMillis(started), fromMillis(ended)
 	return s, err
 }
@@ -68,36 +68,4 @@ func findSession(ctx context.Context, db querier, id string) (sessionRow, error)
 	default:
 		return rows[0], nil
 	}
-}
-
-// Transcript reads the session that [Store.Session] finds.
-func (s *Store) Transcript(ctx context.Context, id string) (record.Transcript, error) {
-	row, err := findSession(ctx, s.read, id)
-	if err != nil {
-		return record.Transcript{}, err
-	}
-	return s.transcript(ctx, row)
-}
-
-// EachTranscript visits the sessions that [Store.Sessions] lists, oldest first, with one in memory at a time.
-func (s *Store) EachTranscript(ctx context.Context, f record.Filter, visit func(record.Transcript) error) error {
-	rows, err := s.sessionRows(ctx, f)
-	if err != nil {
-		return err
-	}
-	for _, row := range slices.Backward(rows) {
-		transcript, err := s.transcript(ctx, row)
-		if err != nil {
-			return err
-		}
-		if err := visit(transcript); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Store) transcript(ctx context.Context, row sessionRow) (record.Transcript, error) {
-	events, err := all(ctx, s.read, scanEvent, selectEvents+` WHERE e.session = ? ORDER BY e.id`, row.id)
-	return record.Transcript{Session: row.Session, Events: events}, err
 }

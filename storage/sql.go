@@ -16,6 +16,10 @@ type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
+type executor interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
 // one reads a single value.
 func one[T any](ctx context.Context, db querier, query string, args ...any) (T, error) {
 	var value T
@@ -66,7 +70,7 @@ func scanJSON[T any](rows *sql.Rows) (T, error) {
 }
 
 // execAll runs statements that all take the same arguments.
-func execAll(ctx context.Context, tx *sql.Tx, statements []string, args ...any) error {
+func execAll(ctx context.Context, tx executor, statements []string, args ...any) error {
 	for _, statement := range statements {
 		if _, err := tx.ExecContext(ctx, statement, args...); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"minectl/internal/app"
+	"minectl/internal/headroom"
 	"minectl/internal/plain"
 )
 
@@ -33,6 +34,7 @@ var overview = func(cmd *cobra.Command, _ *env) error { return cmd.Help() }
 
 // Main runs the command line and returns the exit code.
 func Main() int {
+	headroom.Keep()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first signal, a second one ends the process the usual way.

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxTermBytes = 64
-	maxCached    = 1 << 16
+	maxCached    = 1 << 14
 )
 
 // Tokenizer splits text into terms. It caches stems, and is not safe for concurrent use.
@@ -158,6 +158,9 @@ func stem(surface string) string {
 
 // fold drops case and accents.
 func fold(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(s)
+	}
 	return strings.Map(func(r rune) rune {
 		if 0x0300 <= r && r <= 0x036f {
 			return -1

@@ -42,6 +42,8 @@ type Frame struct {
 	// A database's rows are archived as lines of an export, and Offset counts those.
 	Offset int64
 	Data   []byte
+	// PackedFrom is 0 while Data is the source's bytes, and their number once the store has compressed it.
+	PackedFrom int
 }
 
 // Damage is input that could not be read and was skipped.

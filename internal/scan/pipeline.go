@@ -10,6 +10,7 @@ import (
 
 	"minectl/ingest"
 	"minectl/internal/record"
+	"minectl/storage"
 )
 
 const (
@@ -18,8 +19,10 @@ const (
 	// batchesAhead is how far the reading of one file may run ahead of the commits.
 	batchesAhead = 2
 	// commitBytes of batches share a transaction, each counting for at least minBatchBytes.
-	commitBytes   = 4 << 20
-	minBatchBytes = 8 << 10
+	// Each rewrites much of the index of refs, so few are best, but the first ones are smaller to start the indexer.
+	firstCommitBytes = 1 << 20
+	commitBytes      = 8 << 20
+	minBatchBytes    = 16 << 10
 	// indexEvents wake the indexer. Smaller batches would cost it more merging.
 	indexEvents = 4000
 )
@@ -106,6 +109,7 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 		if !p.archive {
 			batch.Frames = nil
 		}
+		storage.Pack(batch.Frames)
 		return send(ctx, j.batches, batch)
 	})
 	return ctx.Err()
@@ -115,17 +119,18 @@ func (p *pipeline) read(ctx context.Context, j *job) (err error) {
 func gather(ctx context.Context, started <-chan *job, parcels chan<- parcel) error {
 	var next parcel
 	var before int64
+	full := firstCommitBytes
 	for j := range started {
 		for batch := range j.batches {
 			next.batches = append(next.batches, batch)
-			if next.weight += weigh(batch); next.weight < commitBytes {
+			if next.weight += weigh(batch); next.weight < full {
 				continue
 			}
 			next.done = before + min(max(batch.Position.Offset-j.from.Offset, 0), j.newBytes())
 			if err := send(ctx, parcels, next); err != nil {
 				return err
 			}
-			next = parcel{}
+			next, full = parcel{}, min(2*full, commitBytes)
 		}
 		before += j.newBytes()
 		next.finished = append(next.finished, j)

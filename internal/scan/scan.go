@@ -72,26 +72,11 @@ func (s *Scanner) Scan(ctx context.Context, req Request, progress func(Progress)
 	if err := <-loaded; err != nil {
 		return Report{}, err
 	}
-	sessions, turns, err := s.totals(ctx)
-	if err != nil {
-		return Report{}, err
-	}
 	report, err := s.Read(ctx, req, files, progress)
-	if report.addDamage(damage); err != nil || report.Events == 0 {
-		return report, err
-	}
-	// The commits' own counts include prompts from a history file that a transcript then replaced.
-	sessionsNow, turnsNow, err := s.totals(ctx)
-	report.Sessions, report.Turns = max(sessionsNow-sessions, 0), max(turnsNow-turns, 0)
+	report.addDamage(damage)
+	// Prompts that an earlier scan recovered may have given way to fewer.
+	report.Sessions, report.Turns = max(report.Sessions, 0), max(report.Turns, 0)
 	return report, err
-}
-
-func (s *Scanner) totals(ctx context.Context) (sessions, turns int, err error) {
-	projects, err := s.store.Projects(ctx)
-	for _, project := range projects {
-		sessions, turns = sessions+project.Sessions, turns+project.Turns
-	}
-	return sessions, turns, err
 }
 
 // Unread keeps the files that hold something new, without opening any.

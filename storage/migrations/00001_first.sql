@@ -45,7 +45,7 @@ CREATE TABLE events (
     turn      INTEGER NOT NULL,
     recovered INTEGER NOT NULL, -- from a history file, until a transcript gives it
     text      TEXT NOT NULL,
-    detail    TEXT -- JSON: the call or the result
+    detail    TEXT -- the fields of the call or the result, with U+001F between them
 );
 CREATE INDEX events_by_session ON events (session);
 CREATE INDEX turns_by_time ON events (time) WHERE turn;

@@ -14,6 +14,8 @@ import (
 // Decoder reads a transcript.
 type Decoder struct {
 	Queue []queued `json:"queue,omitempty"`
+
+	line line // the current record; it is large, so it is used again
 }
 
 // line holds a record's fields, found in one pass.
@@ -46,7 +48,8 @@ func (*Decoder) Claims(rec gjson.Result) bool {
 
 // Decode implements [emit.Decoder].
 func (d *Decoder) Decode(out *emit.Sink, rec gjson.Result) {
-	l := parse(rec)
+	l := &d.line
+	l.parse(rec)
 	switch l.kind {
 	case "user":
 		l.enter(out)
@@ -89,15 +92,14 @@ func isBookkeeping(kind string) bool {
 	}
 }
 
-func parse(rec gjson.Result) *line {
-	l := &line{}
+func (l *line) parse(rec gjson.Result) {
+	*l = line{}
 	rec.ForEach(func(key, value gjson.Result) bool {
 		l.setEnvelope(key.Str, value)
 		l.setBody(key.Str, value)
 		// Bookkeeping is most of a transcript's bytes, and its type comes early.
 		return key.Str != "type" || !isBookkeeping(l.kind)
 	})
-	return l
 }
 
 func (l *line) setEnvelope(key string, value gjson.Result) {

@@ -73,7 +73,8 @@ func (d *Decoder) release(out *emit.Sink, reply *line) {
 		if q.waiting() || reply.sidechain || !now.After(q.Removed) {
 			return false
 		}
-		l := parse(out.Reread(q.At))
+		var l line
+		l.parse(out.Reread(q.At))
 		if text := unwrap(emit.Text(l.content)); sum(text) == q.Sum {
 			l.entrypoint, l.dir, out.Record = reply.entrypoint, reply.dir, q.At
 			out.At(l.time)

@@ -78,6 +78,9 @@ func (s *Sink) Result(key Key, result record.Result, text string) {
 	}
 	result.CallID = name(result.CallID)
 	size := resultLimit
+	if result.Outcome == record.OutcomeOK {
+		size = successLimit
+	}
 	if i := slices.Index(s.FileCalls, result.CallID); i >= 0 {
 		s.FileCalls = slices.Delete(s.FileCalls, i, i+1)
 		if result.Outcome == record.OutcomeOK {

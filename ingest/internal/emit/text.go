@@ -18,6 +18,7 @@ var (
 	planLimit     = limit{head: 16 << 10}
 	commandLimit  = limit{head: 8 << 10}
 	resultLimit   = limit{1024, 512}
+	successLimit  = limit{768, 384}
 	glimpseLimit  = limit{head: 256}
 	addedLimit    = limit{head: 1024}
 	injectedLimit = limit{head: 512}

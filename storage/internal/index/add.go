@@ -8,7 +8,6 @@ import (
 	"github.com/blevesearch/bleve/v2/document"
 	api "github.com/blevesearch/bleve_index_api"
 
-	"minectl/internal/fulltext"
 	"minectl/internal/record"
 )
 
@@ -47,25 +46,23 @@ const blockPrefix = "t"
 // Add indexes entries and returns once they are on disk. They come in order of
 // id, from the start of the block that the next new event falls in.
 func (x *Index) Add(entries []Entry) error {
-	documents := map[string]*fields{}
-	last := x.last
-	for _, e := range entries {
-		last = max(last, e.ID)
-		name := strconv.FormatInt(e.ID, 10)
-		if e.Role == record.RoleTool {
-			name = blockPrefix + strconv.FormatInt(e.ID/BlockSize, 10)
-		} else if e.ID <= x.last {
-			continue
-		}
-		if documents[name] == nil {
-			documents[name] = newFields(e)
-		}
-		documents[name].add(e, &x.tokenizer)
-	}
 	batch := x.bleve.NewBatch()
-	for name, d := range documents {
-		if err := batch.IndexAdvanced(document.NewDocument(name).AddField(d.text).AddField(d.tags)); err != nil {
-			return fmt.Errorf("index event: %w", err)
+	last := x.last
+	var block []Entry
+	for i, e := range entries {
+		last = max(last, e.ID)
+		if e.Role == record.RoleTool {
+			block = append(block, e)
+		} else if e.ID > x.last {
+			if err := batch.IndexAdvanced(x.document(strconv.FormatInt(e.ID, 10), entries[i:i+1])); err != nil {
+				return fmt.Errorf("index event: %w", err)
+			}
+		}
+		if number := e.ID / BlockSize; len(block) > 0 && (i == len(entries)-1 || entries[i+1].ID/BlockSize != number) {
+			if err := batch.IndexAdvanced(x.document(blockPrefix+strconv.FormatInt(number, 10), block)); err != nil {
+				return fmt.Errorf("index tool events: %w", err)
+			}
+			block = block[:0]
 		}
 	}
 	batch.SetInternal(markKey, []byte(x.markPrefix()+strconv.FormatInt(last, 10)))
@@ -76,35 +73,40 @@ func (x *Index) Add(entries []Entry) error {
 	return nil
 }
 
-// fields are one document's.
-type fields struct {
-	text, tags   *field
-	session, day int64 // of the entry tagged last
-}
-
-func newFields(e Entry) *fields {
-	words := len(e.Text) / 12
-	if e.Role == record.RoleTool {
-		words = 200
-	}
-	return &fields{text: newField(string(e.Role), api.IndexField, words), tags: newField(tagField, api.IndexField|api.SkipFreqNorm, 0)}
-}
-
-func (d *fields) add(e Entry, tokenizer *fulltext.Tokenizer) {
-	tokenizer.Terms(e.Text, d.text.add)
-	if day := dayOf(e.Time); e.Session != d.session || day != d.day {
-		d.session, d.day = e.Session, day
-		for _, tag := range []string{projectTag(e.Project), sessionTag(e.Session), agentTag(e.Agent), dayTag(day), monthTag(day)} {
-			d.tags.add(tag)
+// document holds entries of one role.
+func (x *Index) document(name string, entries []Entry) *document.Document {
+	tags := newField(tagField, api.IndexField|api.SkipFreqNorm, 0)
+	for i, e := range entries {
+		x.counter.Add(e.Text)
+		if day := dayOf(e.Time); i == 0 || e.Session != entries[i-1].Session || day != dayOf(entries[i-1].Time) {
+			for _, tag := range []string{projectTag(e.Project), sessionTag(e.Session), agentTag(e.Agent), dayTag(day), monthTag(day)} {
+				tags.terms[tag] = x.frequency(0)
+			}
 		}
 	}
+	tags.length = len(tags.terms)
+	text := newField(string(entries[0].Role), api.IndexField, x.counter.Len())
+	x.counter.Flush(func(term string, count int) {
+		text.terms[term] = x.frequency(count)
+		text.length += count
+	})
+	return document.NewDocument(name).AddField(text).AddField(tags)
+}
+
+// frequency is shared by all terms with that count. bleve only reads it, since no document repeats a field.
+func (x *Index) frequency(count int) *api.TokenFreq {
+	for len(x.frequencies) <= count {
+		next := &api.TokenFreq{}
+		next.SetFrequency(len(x.frequencies))
+		x.frequencies = append(x.frequencies, next)
+	}
+	return x.frequencies[count]
 }
 
 // field hands bleve terms that are already counted, which spares it a token and a location for every word.
 type field struct {
 	*document.TextField
 	terms  api.TokenFrequencies
-	spare  []api.TokenFreq // allocated together
 	length int
 }
 
@@ -113,21 +115,6 @@ func newField(name string, options api.FieldIndexingOptions, size int) *field {
 		TextField: document.NewTextFieldWithIndexingOptions(name, nil, nil, options),
 		terms:     make(api.TokenFrequencies, size),
 	}
-}
-
-func (f *field) add(term string) {
-	count := f.terms[term]
-	if count == nil {
-		if len(f.spare) == 0 {
-			f.spare = make([]api.TokenFreq, 8+len(f.terms)/4)
-		}
-		count, f.spare = &f.spare[0], f.spare[1:]
-		f.terms[term] = count
-	}
-	if !f.Options().SkipFreqNorm() {
-		count.SetFrequency(count.Frequency() + 1)
-	}
-	f.length++
 }
 
 func (f *field) Analyze()                                       {}

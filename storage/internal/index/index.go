@@ -3,18 +3,16 @@
 package index
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/index/scorch"
+	api "github.com/blevesearch/bleve_index_api"
 	bolterrors "go.etcd.io/bbolt/errors"
 
 	"minectl/internal/fulltext"
@@ -22,6 +20,15 @@ import (
 
 // layout changes whenever terms or fields do, which makes every older index stale.
 const layout = "1"
+
+// A writer keeps the index, so a reader gives up soon. Readers hold it for one query each.
+const (
+	readWait  = 100 * time.Millisecond
+	writeWait = 20 * time.Second
+)
+
+// maxSegmentDocuments is about 30 MB of index.
+const maxSegmentDocuments = 64_000
 
 var (
 	// ErrBusy means that another process has the index open for writing.
@@ -35,25 +42,38 @@ var markKey = []byte("mark")
 
 // Index is an open index. Searches may run beside each other, but not beside Add.
 type Index struct {
-	bleve     bleve.Index
-	dir       string
-	epoch     string
-	last      int64
-	tokenizer fulltext.Tokenizer
+	bleve    bleve.Index
+	dir      string
+	readOnly bool
+	epoch    string
+	last     int64
+
+	counter     fulltext.Counter
+	frequencies []*api.TokenFreq // by count
 }
 
 // OpenToRead opens the index for searching without the write lock.
 func OpenToRead(dir, epoch string) (*Index, error) {
-	return open(dir, epoch, map[string]any{"read_only": true, "bolt_timeout": "100ms"})
+	if err := checkSegments(dir, readWait, exists); err != nil {
+		return nil, err
+	}
+	return open(dir, epoch, map[string]any{"read_only": true, "bolt_timeout": readWait.String()})
 }
 
 // OpenToWrite opens the index, or starts an empty one in place of one that is stale.
 func OpenToWrite(dir, epoch string) (*Index, error) {
-	// Readers hold the index for one query each, so the wait is short.
-	settings := map[string]any{"bolt_timeout": "20s"}
-	removeDamagedSegments(dir)
-	if x, err := open(dir, epoch, settings); !errors.Is(err, ErrStale) {
-		return x, err
+	settings := map[string]any{
+		"bolt_timeout": writeWait.String(),
+		// A merge maps all its input into memory.
+		"scorchMergePlanOptions": map[string]any{"MaxSegmentSize": maxSegmentDocuments},
+	}
+	// bleve's background merger would crash the process on a damaged segment.
+	if err := checkSegments(dir, writeWait, checksumHolds); errors.Is(err, ErrBusy) {
+		return nil, err
+	} else if err == nil {
+		if x, err := open(dir, epoch, settings); !errors.Is(err, ErrStale) {
+			return x, err
+		}
 	}
 	if err := os.RemoveAll(dir); err != nil {
 		return nil, fmt.Errorf("remove stale index: %w", err)
@@ -79,7 +99,7 @@ func open(dir, epoch string, settings map[string]any) (x *Index, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrStale, err)
 	}
-	x = &Index{bleve: opened, dir: dir, epoch: epoch}
+	x = &Index{bleve: opened, dir: dir, readOnly: settings["read_only"] == true, epoch: epoch}
 	mark, err := opened.GetInternal(markKey)
 	if last, ours := strings.CutPrefix(string(mark), x.markPrefix()); ours && err == nil {
 		if x.last, err = strconv.ParseInt(last, 10, 64); err == nil {
@@ -96,45 +116,6 @@ func asStale(err *error) {
 	}
 }
 
-// removeDamagedSegments spares bleve's background merger, which would crash the
-// process on one. Without the segment, the index opens at an earlier mark or not at all.
-func removeDamagedSegments(dir string) {
-	for _, path := range damagedSegments(dir) {
-		_ = os.Remove(path) // if it stays, opening reports what is wrong
-	}
-}
-
-func damagedSegments(dir string) []string {
-	store := filepath.Join(dir, "store")
-	entries, _ := os.ReadDir(store) // a missing index has no damaged segments
-	var damaged []string
-	for _, entry := range entries {
-		if path := filepath.Join(store, entry.Name()); filepath.Ext(path) == ".zap" && !checksumHolds(path) {
-			damaged = append(damaged, path)
-		}
-	}
-	return damaged
-}
-
-// checksumHolds compares a segment with the CRC that it ends in.
-func checksumHolds(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	sum := crc32.NewIEEE()
-	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
-		return false
-	}
-	var stored uint32
-	return binary.Read(file, binary.BigEndian, &stored) == nil && stored == sum.Sum32()
-}
-
 func (x *Index) markPrefix() string { return layout + "/" + x.epoch + "/" }
 
 // Last is the id of the last event that the index holds.
@@ -142,12 +123,14 @@ func (x *Index) Last() int64 { return x.last }
 
 // Serves reports whether the index is still on disk, and belongs to that epoch of the store.
 func (x *Index) Serves(epoch string) bool {
-	_, err := os.Stat(filepath.Join(x.dir, "store", "root.bolt"))
-	return err == nil && x.epoch == epoch
+	return x.epoch == epoch && exists(rootPath(x.dir))
 }
 
-// Intact reports whether every segment matches its checksum. It reads the whole index.
-func (x *Index) Intact() bool { return len(damagedSegments(x.dir)) == 0 }
-
 // Close closes the index.
-func (x *Index) Close() error { return x.bleve.Close() }
+func (x *Index) Close() error {
+	err := x.bleve.Close()
+	if err == nil && !x.readOnly {
+		removeUnusedSegments(x.dir)
+	}
+	return err
+}
