@@ -1,6 +1,6 @@
-// Package model holds the miner's three logistic models: whether a turn is a
-// correction, whether a sentence is meant to last, and whether a group of
-// sentences is worth proposing. The refit command writes their weights.
+// Package model holds the miner's four logistic models: whether a turn is a
+// correction, whether a sentence is meant to last, whether it belongs in a group,
+// and whether a group is worth proposing. The refit command writes their weights.
 package model
 
 import (
@@ -13,7 +13,7 @@ import (
 //go:embed weights.json
 var shipped []byte
 
-// Weights is the three models.
+// Weights is the four models.
 type Weights struct {
 	Correction Linear `json:"correction"`
 	Standing   Linear `json:"standing"`

@@ -12,7 +12,7 @@ import (
 // marginalTarget is how much a pattern that recurs, but is hardly worth an artifact, counts as a hit.
 const marginalTarget = 0.35
 
-// train fits the three models. The ranker learns from the groups that its prior would choose.
+// train fits the models. The last two learn from the groups that their priors would choose.
 func train(projects []*project) *model.Weights {
 	w := &model.Weights{
 		Correction: fit(collect(projects, correctionExamples), correctionPrior),
