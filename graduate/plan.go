@@ -69,6 +69,9 @@ func (s *Site) Undo(p record.Proposal, all []record.Proposal) (Plan, error) {
 	if err := tree.Err(); err != nil {
 		return Plan{}, err
 	}
+	if len(tree.Changes()) == 0 && len(p.Changes) > 0 {
+		removal.Notes = append(removal.Notes, "No file changed: what was written is no longer in "+s.site.Short(p.Changes[0].Path)+".")
+	}
 	checks := checksIn(p)
 	p.Draft, p.Status, p.Decided, p.Remark = record.Draft{}, record.Pending, time.Time{}, ""
 	plan := s.plan(p, removal, all)

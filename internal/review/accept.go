@@ -3,7 +3,10 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +14,7 @@ import (
 	"minectl/graduate"
 	"minectl/internal/app"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 )
 
 // ErrChanged means that a file changed after the person saw the draft. Show it again, and ask again.
@@ -130,7 +134,14 @@ func (d *desk) takeOut(ctx context.Context, p record.Proposal, dir string, u *Un
 	if err != nil {
 		return err
 	}
-	plan, err := d.site(ctx, p.Project, dir).Undo(p, all)
+	checkout, _ := checkoutOf(p.Project, dir)
+	if here, inRepo := repo.Find(dir); inRepo {
+		// The repository may have been moved since. Its marker says whether this is it.
+		if _, err := os.Stat(checkout.Root); errors.Is(err, fs.ErrNotExist) {
+			checkout = here
+		}
+	}
+	plan, err := d.siteAt(ctx, p.Project, checkout).Undo(p, all)
 	if err != nil {
 		return fmt.Errorf("undo %s: %w", p.ID, err)
 	}

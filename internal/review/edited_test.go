@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -49,6 +50,36 @@ func TestUndoFollowsARenamedFile(t *testing.T) {
 	f.undo(id)
 	if got := f.read("CLAUDE.md") + f.read("AGENTS.md"); got != "@AGENTS.md\n- One.\n- Two.\n" {
 		t.Errorf("undo leaves %q", got)
+	}
+}
+
+func TestUndoInARepositoryThatWasMoved(t *testing.T) {
+	f := newFixture(t, map[string]string{"CLAUDE.md": "- One.\n"})
+	id := f.accept(f.mine(pnpm(1, 2))[0].ID).ID
+	f.must(os.Rename(f.repo, f.repo+"-moved"))
+	f.repo += "-moved"
+	f.undo(id)
+	if got := f.read("CLAUDE.md"); got != "- One.\n" {
+		t.Errorf("undo leaves %q", got)
+	}
+}
+
+func TestUndoSaysWhenItFindsNothing(t *testing.T) {
+	f := newFixture(t, map[string]string{"CLAUDE.md": "- One.\n"})
+	id := f.accept(f.mine(pnpm(1, 2))[0].ID).ID
+	f.must(os.Remove(f.repo + "/CLAUDE.md"))
+	u, err := review.Undo(t.Context(), f.app, id, f.repo)
+	if err != nil || !strings.Contains(strings.Join(u.Notes, " "), "No file changed") {
+		t.Errorf("undo notes %q, %v", u.Notes, err)
+	}
+}
+
+func TestASkillIsNotNamedAfterOneDaysVersion(t *testing.T) {
+	f := newFixture(t, nil)
+	release := said("Cut a release.", "cut a release 1.2.0", 1, 2, 3)
+	release.Kind = record.PatternWorkflow
+	if got := f.mine(release)[0].Changes[0].Path; !strings.HasSuffix(got, "/cut-release/SKILL.md") {
+		t.Errorf("the skill is %s", got)
 	}
 }
 

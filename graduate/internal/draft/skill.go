@@ -90,7 +90,8 @@ func (j *job) skillName(phrases []string) string {
 	if name := markdown.Slug(markdown.Parse(j.p.Text).Field("name"), 12); name != "" {
 		return name
 	}
-	if len(phrases) > 0 && !j.p.Edited && len(strings.Fields(phrases[0])) <= longestPhrase {
+	// A number in a request, such as a version, belongs to one day.
+	if len(phrases) > 0 && !j.p.Edited && !strings.ContainsAny(phrases[0], "0123456789") && len(strings.Fields(phrases[0])) <= longestPhrase {
 		if name := slugOf(j.scrub(phrases[0])); strings.Contains(name, "-") {
 			return name
 		}
