@@ -112,3 +112,26 @@ func TestRealCodex(t *testing.T) {
 	}
 	wantNoTrace(t, home)
 }
+
+// Claude Code checks answers against the schema itself, so it must accept the model pass's.
+func TestRealClaudeTakesTheModelPassSchema(t *testing.T) {
+	schema, err := os.ReadFile("../refine/schema.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, server := realClient(t, record.ClaudeCode)
+	pattern := map[string]any{"key": "pome", "kind": "fact", "title": "T", "said": "S", "worth": "low"}
+	for name := range strings.FieldsSeq("form scope reason check decision pitfall") {
+		pattern[name] = nil
+	}
+	for name := range strings.FieldsSeq("turns paths reverses absorbs supersedes") {
+		pattern[name] = []string{}
+	}
+	pattern["steps"] = []any{map[string]any{"text": "Peel.", "command": nil}}
+	server.Script(mockmodel.Reply{Tool: "StructuredOutput", Input: map[string]any{"patterns": []any{pattern}}})
+	request := question
+	request.Schema = schema
+	if got, err := mustNew(t, config.Refine{Backend: "claude"}).Ask(t.Context(), request); err != nil || !strings.Contains(got.Text, "Peel.") {
+		t.Errorf("Ask = %+v, %v", got, err)
+	}
+}

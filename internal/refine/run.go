@@ -43,7 +43,7 @@ func (p *Plan) Run(ctx context.Context, model Asker, report func(Outcome)) error
 		outcomes = append(outcomes, outcome)
 		report(outcome)
 		if outcome.Err != nil {
-			err = outcome.Err
+			err = fmt.Errorf("%s changed nothing: %w", outcome.Name, outcome.Err)
 			break
 		}
 	}
