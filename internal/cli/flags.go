@@ -28,6 +28,16 @@ func (f *listFlags) add(cmd *cobra.Command, limit int) {
 	cmd.Flags().Var((*count)(&f.limit), "limit", "list at most this many; 0 is all")
 }
 
+// wholeInJSON makes the default limit apply to people only: a script would not notice a list cut short.
+func (f *listFlags) wholeInJSON(cmd *cobra.Command) {
+	cmd.Flags().Lookup("limit").Usage += ", as with --json"
+	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
+		if f.json && !cmd.Flags().Changed("limit") {
+			f.limit = 0
+		}
+	}
+}
+
 // limited cuts items to the limit.
 func limited[T any](f listFlags, items []T) []T {
 	if f.limit > 0 && len(items) > f.limit {

@@ -32,6 +32,7 @@ func newSessionsCommand(e *env) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return runSessions(cmd.Context(), e, opts) },
 	}
 	opts.add(cmd, 30)
+	opts.wholeInJSON(cmd)
 	cmd.Flags().BoolVar(&opts.subagents, "subagents", false, "list subagents' runs too")
 	return cmd
 }

@@ -34,6 +34,7 @@ With a limit, the latest are listed.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runTurns(cmd.Context(), e, opts) },
 	}
 	opts.add(cmd, 30)
+	opts.wholeInJSON(cmd)
 	cmd.Flags().StringVar(&opts.session, "session", "", "only the session with this `ID`")
 	cmd.Flags().BoolVar(&opts.corrections, "corrections", false, "only turns that push back on the agent")
 	return cmd
