@@ -116,10 +116,12 @@ func serverEntry(agent record.Agent, server Server) any {
 		Server
 		Tools []string `json:"tools,omitempty"`
 	}{Server: server}
-	if agent == record.ClaudeCode {
+	switch agent {
+	case record.ClaudeCode:
 		entry.Type = "stdio"
-	} else if agent == record.Copilot {
+	case record.Copilot:
 		entry.Type, entry.Tools = "local", []string{"*"}
+	default:
 	}
 	return entry
 }

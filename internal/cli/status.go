@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"minectl/internal/agents"
+	"minectl/internal/check"
+	"minectl/internal/checks"
 	"minectl/internal/health"
 	"minectl/internal/plain"
 	"minectl/internal/record"
@@ -112,10 +114,17 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 		calls = append(calls, fmt.Sprintf("%s last called minehook %s", agents.Name(agent), e.timeSince(s.HookCalls[agent])))
 	}
 	if len(calls) == 0 {
-		calls = []string{"no agent has called minehook yet; " + e.nextStep("setup") + " registers it"}
+		calls = []string{e.noHookCalls()}
 	}
 	e.printField("Hooks", calls...)
 	return nil
+}
+
+func (e *env) noHookCalls() string {
+	if len(checks.Callers(e.app.Paths, check.CheckoutAt(workingDir()))) == 0 {
+		return "no agent calls minehook here; " + e.nextStep("setup") + " registers it"
+	}
+	return "minehook is registered, but no agent has called it yet"
 }
 
 func statusAsJSON(store string, s health.Status, pending, accepted int) statusJSON {

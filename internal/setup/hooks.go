@@ -80,7 +80,7 @@ func (p *planner) addHook(file hookFile, program string, users []Part, proposals
 	case changes:
 		step.Standing, step.Text = Due, fmt.Sprintf("%s: add %s to %s", name, p.short(program), p.short(file.path))
 		if file.agent == record.Codex {
-			step.Note = agents.HookNote(file.agent)
+			step.Note = "Codex runs a new hook only after you approve it: start codex in a terminal, and trust the hooks that it lists."
 		}
 	}
 	step.apply = func(ctx context.Context) error {

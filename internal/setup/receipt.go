@@ -57,6 +57,12 @@ func orEmpty[V any](m map[string]V) map[string]V {
 }
 
 func (r *receipt) save() error {
+	if !r.Service && r.Recall == "" && len(r.Hooks)+len(r.Servers) == 0 {
+		if err := os.Remove(r.path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
 	text, err := json.MarshalIndent(r, "", "  ")
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(r.path), 0o700)

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -76,7 +77,8 @@ func unregisterServer(agent record.Agent) edit {
 func (p *planner) addServer(agent record.Agent, path string, server agents.Server) {
 	register := func(settings []byte) ([]byte, error) { return agents.RegisterServer(agent, settings, server) }
 	current, err := registeredServer(agent, path)
-	switch noted, added := p.receipt.Servers[path]; {
+	noted, added := p.receipt.Servers[path]
+	switch {
 	case err != nil:
 	case current == nil:
 		_, _, err = preview(path, register)
@@ -97,7 +99,13 @@ func (p *planner) addServer(agent record.Agent, path string, server agents.Serve
 		Topic: topicMCP, Text: fmt.Sprintf("%s: add `%s mcp` to %s", agents.Name(agent), p.short(server.Command), p.short(path)),
 		apply: func(context.Context) error {
 			p.receipt.Servers[path] = registration{Agent: agent, Program: server.Command}
-			return p.receipt.put(path, register, unregisterServer(agent))
+			err := p.receipt.put(path, register, unregisterServer(agent))
+			if err != nil && added {
+				// Or the old entry, which is still there, would pass for the person's own.
+				p.receipt.Servers[path] = noted
+				return errors.Join(err, p.receipt.save())
+			}
+			return err
 		},
 	})
 }
