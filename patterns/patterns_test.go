@@ -75,6 +75,8 @@ func TestSteeringAndFeatureTalkGiveNothing(t *testing.T) {
 		{"why did you choose that design?", "why did you choose that design?"},
 		{"set the timeout to 20 instead", "set the timeout to 20 instead"},
 		{"take the third option", "take the third option"},
+		{"add feature 1", "add feature 2", "add feature 3", "add feature 4"},
+		{"here: [REDACTED]", "no, [REDACTED]", "use [REDACTED]"},
 		{"commit this", "ok commit and push", "commit it please"},
 		{"the navbar should stick to the top", "don't show the navbar when printing", "navbar links in green, not red"},
 	} {
@@ -140,6 +142,17 @@ func TestOthersWordsAreNeverAnInstruction(t *testing.T) {
 			t.Errorf("%s gave:\n%s", name, describe(found))
 		}
 	}
+}
+
+func TestAnswersAndRefusalsAreThePersonsOwnWords(t *testing.T) {
+	const remark = "we never edit the vendored parser in this repo, patch it instead"
+	history := daily(remark, remark)
+	for i, kind := range []record.Kind{record.KindAnswer, record.KindFeedback} {
+		events := history[i].Events
+		events[2].Kind, events[2].Result, events[2].Text = record.KindResult, &record.Result{}, "The user said: "+remark
+		events[3].Kind = kind
+	}
+	only(t, mine(patterns.Options{}, history).Patterns)
 }
 
 func TestResendsRaiseNoCount(t *testing.T) {

@@ -77,7 +77,11 @@ func (r *Reader) Read(t record.Transcript) Session {
 		}
 		next.Event = e
 		next.Stopped = next.Stopped || e.Kind == record.KindFeedback
-		next.Sentences = r.own(e.Text, t.Events[max(0, i-echoEvents):i])
+		earlier := t.Events[max(0, i-echoEvents):i]
+		if e.Kind == record.KindAnswer || e.Kind == record.KindFeedback {
+			earlier = nil // the call's result carries these very words
+		}
+		next.Sentences = r.own(e.Text, earlier)
 		next.Prompted = r.prompted(t.Events[:i])
 		next.Reply = r.reply(t.Events[i+1:])
 		next.Response = response(next.Reply, t.Events[i+1:])
