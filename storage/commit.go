@@ -138,7 +138,7 @@ func (c *commit) openSession(ctx context.Context, p *part) error {
 			branch = iif(?5 = '', branch, ?5), parent = iif(?6 = '', parent, ?6),
 			fork_of = iif(?7 = '', fork_of, ?7), scripted = iif(?9, scripted, ?8)
 		RETURNING id, events, (SELECT path FROM projects WHERE id = project)`,
-		s.ID, s.Agent, s.Project, s.Dir, s.Branch, s.Parent, s.ForkOf, s.Scripted, p.recovered,
+		s.ID, s.Agent, s.Project, s.Dir, c.forgotten.texts.String(s.Branch), s.Parent, s.ForkOf, s.Scripted, p.recovered,
 	).Scan(&p.id, &p.stored, &p.session.Project)
 }
 

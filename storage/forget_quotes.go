@@ -36,6 +36,7 @@ func (e *erasure) purgeQuotes(ctx context.Context, tx *sql.Tx) error {
 func (e *erasure) purgeProposals(proposals []record.Proposal) ([]record.Proposal, error) {
 	var kept []record.Proposal
 	for _, p := range proposals {
+		e.noteHolders(p)
 		lost := e.dropEvidence(&p.Pattern)
 		if p.Replay != nil {
 			p.Replay.Hits = slices.DeleteFunc(p.Replay.Hits, func(hit record.ReplayHit) bool { return e.refs[hit.Ref] })
@@ -57,6 +58,19 @@ func (e *erasure) purgeProposals(proposals []record.Proposal) ([]record.Proposal
 		kept = append(kept, p)
 	}
 	return kept, nil
+}
+
+// noteHolders remembers the wordings that hold a forgotten text, which a digest may have cut in two.
+func (e *erasure) noteHolders(p record.Proposal) {
+	wordings := []string{p.Title, p.Pattern.Reason}
+	for _, cited := range p.Pattern.Evidence {
+		wordings = append(wordings, cited.Quote)
+	}
+	for _, text := range wordings {
+		if e.texts.Finds([]byte(text)) {
+			e.dropped = append(e.dropped, text)
+		}
+	}
 }
 
 func (e *erasure) scrubChange(c *record.Change) {
@@ -115,7 +129,7 @@ func (e *erasure) purgePatterns(ctx context.Context, tx *sql.Tx) error {
 	return err
 }
 
-// purgeDigests drops the lines that show an erased quote or title, however the digest cut or escaped it.
+// purgeDigests drops the entries that show an erased quote, title or text, however the digest cut or escaped it.
 func (e *erasure) purgeDigests(ctx context.Context, tx *sql.Tx) error {
 	const recognisable = 24
 	letters := func(s string) string { return strings.ToLower(strings.ReplaceAll(plain.Line(s), `\`, "")) }
@@ -133,16 +147,29 @@ func (e *erasure) purgeDigests(ctx context.Context, tx *sql.Tx) error {
 		return err
 	}
 	for _, digest := range digests {
-		lines := slices.DeleteFunc(strings.Split(e.texts.String(digest.Markdown), "\n"), func(line string) bool {
-			line = letters(line)
-			return slices.ContainsFunc(heads, func(head string) bool { return strings.Contains(line, head) })
+		kept := slices.DeleteFunc(entriesOf(digest.Markdown), func(entry string) bool {
+			escaped := e.texts.Finds([]byte(strings.ReplaceAll(e.texts.String(entry), `\`, "")))
+			entry = letters(entry)
+			return escaped || slices.ContainsFunc(heads, func(head string) bool { return strings.Contains(entry, head) })
 		})
-		digest.Markdown = strings.Join(lines, "\n")
+		digest.Markdown = e.texts.String(strings.Join(kept, ""))
 		if err := saveDigest(ctx, tx, digest); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// entriesOf splits Markdown into lines, each with the indented lines that continue it.
+func entriesOf(markdown string) (entries []string) {
+	for line := range strings.Lines(markdown) {
+		if len(entries) > 0 && strings.HasPrefix(line, " ") {
+			entries[len(entries)-1] += line
+		} else {
+			entries = append(entries, line)
+		}
+	}
+	return entries
 }
 
 // scrubStrings reaches every free text of a stored document, whatever fields it has gained.

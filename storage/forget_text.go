@@ -33,6 +33,9 @@ func forgetText(ctx context.Context, tx *sql.Tx, text string) (record.Forgotten,
 	if err := scrubPositions(ctx, tx, marks); err != nil {
 		return count, err
 	}
+	if err := scrubBranches(ctx, tx, marks); err != nil {
+		return count, err
+	}
 	gone := erasure{texts: marks}
 	return count, gone.purgeQuotes(ctx, tx)
 }
@@ -60,6 +63,24 @@ func scrubEvents(ctx context.Context, tx *sql.Tx, marks scrub.Set) (events, sess
 		}
 	}
 	return len(holding), len(groupBy(holding, func(e record.Event) string { return e.Session })), nil
+}
+
+func scrubBranches(ctx context.Context, tx *sql.Tx, marks scrub.Set) error {
+	branches, err := all(ctx, tx, func(rows *sql.Rows) (branch string, err error) {
+		err = rows.Scan(&branch)
+		return branch, err
+	}, `SELECT DISTINCT branch FROM sessions`)
+	if err != nil {
+		return err
+	}
+	for _, branch := range branches {
+		if clean := marks.String(branch); clean != branch {
+			if _, err := tx.ExecContext(ctx, `UPDATE sessions SET branch = ? WHERE branch = ?`, clean, branch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func scrubFrames(ctx context.Context, tx *sql.Tx, marks scrub.Set) (int, error) {
