@@ -107,7 +107,7 @@ func (w *writer) summary() string {
 func (w *writer) proposal(number int, p record.Proposal) {
 	// Two spaces end a line in Markdown.
 	w.line("%d. **%s**  ", number, escape(p.Title, titleChars))
-	facts := "upkeep"
+	facts := string(p.Pattern.Kind)
 	if quotes := review.TellingQuotes(p, 1); len(quotes) > 0 {
 		said := quotes[0]
 		w.line("   “%s” · %s  ", escape(said.Quote, quoteChars), w.when(said))
