@@ -31,7 +31,7 @@ linters:
           list-mode: lax
           files:
             - "${base-path}/{ingest,storage,patterns,graduate,schedule}/**"
-            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,headroom,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
             - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:
@@ -42,6 +42,7 @@ linters:
             - minectl/internal/config
             - minectl/internal/embed
             - minectl/internal/fulltext
+            - minectl/internal/headroom
             - minectl/internal/hook
             - minectl/internal/llm
             - minectl/internal/plain
@@ -56,7 +57,7 @@ linters:
             - minectl/internal/words
         leaves and minehook import no stage:
           files:
-            - "${base-path}/internal/{agents,check,config,embed,fulltext,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
+            - "${base-path}/internal/{agents,check,config,embed,fulltext,headroom,hook,hookstate,llm,plain,redact,repo,shell,socket,textfile,tomltext,version,words}/**"
             - "${base-path}/cmd/minehook/**"
             - "!$test"
           deny:

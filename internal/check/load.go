@@ -36,9 +36,6 @@ func Dir(checkout string) string { return filepath.Join(checkout, ".minectl", "c
 // GlobalDir is the folder of the checks that apply in every project.
 func GlobalDir(paths config.Paths) string { return filepath.Join(filepath.Dir(paths.Config), "checks") }
 
-// Path is the file of a checkout's check.
-func Path(checkout, name string) string { return filepath.Join(Dir(checkout), name+extension) }
-
 // CheckoutAt is the checkout whose checks apply in a folder. Outside a
 // repository, that is the nearest folder with checks, or else the folder itself.
 func CheckoutAt(dir string) repo.Checkout {

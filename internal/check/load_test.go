@@ -43,7 +43,7 @@ func TestTrustFollowsMeaningAndProject(t *testing.T) {
 	paths, project, other := config.PathsIn(t.TempDir(), t.TempDir()), t.TempDir(), t.TempDir()
 	const body = "commands = ['npm']\n"
 	speaks := func(dir, text string) bool {
-		write(t, check.Path(dir, "rule"), text)
+		write(t, filepath.Join(check.Dir(dir), "rule.toml"), text)
 		return len(check.Trusted(check.Load(paths, dir, dir))) == 1
 	}
 	if speaks(project, head+body) {
@@ -65,8 +65,8 @@ func TestTrustFollowsMeaningAndProject(t *testing.T) {
 
 func TestAPulledFileDoesNotSilenceATrustedOne(t *testing.T) {
 	paths, project, worktree := config.PathsIn(t.TempDir(), t.TempDir()), t.TempDir(), t.TempDir()
-	write(t, check.Path(worktree, "rule"), head+"commands = ['pulled']")
-	write(t, check.Path(project, "rule"), head+"commands = ['mine']")
+	write(t, filepath.Join(check.Dir(worktree), "rule.toml"), head+"commands = ['pulled']")
+	write(t, filepath.Join(check.Dir(project), "rule.toml"), head+"commands = ['mine']")
 	write(t, filepath.Join(check.GlobalDir(paths), "everywhere.toml"), head+"commands = ['global']")
 	if err := check.Trust(paths, project, parse(t, "commands = ['mine']")); err != nil {
 		t.Fatal(err)

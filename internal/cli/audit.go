@@ -13,8 +13,6 @@ import (
 	"minectl/internal/plain"
 )
 
-func init() { register(newAuditCommand) }
-
 type auditOptions struct {
 	listFlags
 	global, check bool
@@ -23,9 +21,8 @@ type auditOptions struct {
 func newAuditCommand(e *env) *cobra.Command {
 	var opts auditOptions
 	cmd := &cobra.Command{
-		Use:     "audit",
-		GroupID: groupLearn,
-		Short:   "Find what is wrong with the instruction files",
+		Use:   "audit",
+		Short: "Find what is wrong with the instruction files",
 		Long: `Check this repo's instruction files, skills and notes for repeats, contradictions,
 dead paths and commands, misplaced text and what an agent never loads. With
 history, it also finds what you have reversed, explained or left unused.

@@ -12,18 +12,11 @@ import (
 	"minectl/internal/keeper"
 )
 
-func init() {
-	register(newBackupCommand)
-	register(newRestoreCommand)
-	register(newReindexCommand)
-}
-
 func newBackupCommand(e *env) *cobra.Command {
 	var transcripts string
 	cmd := &cobra.Command{
-		Use:     "backup (FILE | --transcripts DIR)",
-		GroupID: groupCare,
-		Short:   "Copy the store to one file, or write out the archived transcripts",
+		Use:   "backup (FILE | --transcripts DIR)",
+		Short: "Copy the store to one file, or write out the archived transcripts",
 		Long: `Write a consistent copy of the store to a new FILE, also while the daemon runs.
 Given a folder, it makes a dated file there. The copy holds events, verdicts and
 the raw archive, which is not redacted, so only you can read it.
@@ -87,9 +80,8 @@ func runExportTranscripts(ctx context.Context, e *env, dir string) error {
 func newRestoreCommand(e *env) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
-		Use:     "restore FILE",
-		GroupID: groupCare,
-		Short:   "Replace the store by a backup",
+		Use:   "restore FILE",
+		Short: "Replace the store by a backup",
 		Long: `Replace all that the store holds by a backup, also while the daemon runs. A file
 that is damaged, is no backup or comes from a newer version changes nothing.
 
@@ -133,9 +125,8 @@ func runRestore(ctx context.Context, e *env, typed string, yes bool) error {
 
 func newReindexCommand(e *env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "reindex",
-		GroupID: groupCare,
-		Short:   "Build the search index again",
+		Use:   "reindex",
+		Short: "Build the search index again",
 		Long: `Build the search index again from the database, also while the daemon runs. It
 needs no transcript, and nothing is lost.`,
 		Example: `  minectl reindex`,

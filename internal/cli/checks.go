@@ -18,13 +18,10 @@ import (
 	"minectl/internal/repo"
 )
 
-func init() { register(newChecksCommand) }
-
 func newChecksCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "checks",
-		GroupID: groupLearn,
-		Short:   "List, replay, trust and run the repo's checks",
+		Use:   "checks",
+		Short: "List, replay, trust and run the repo's checks",
 		Long: `A check is a rule that a program can test, kept in .minectl/checks/NAME.toml.
 minehook holds agents to it, and "checks run" holds commits to it. Accepting a
 proposal as a hook writes one, and so can you:

@@ -13,14 +13,11 @@ import (
 	"minectl/internal/review"
 )
 
-func init() { register(newDemoCommand) }
-
 func newDemoCommand(e *env) *cobra.Command {
 	var keep bool
 	cmd := &cobra.Command{
-		Use:     "demo",
-		GroupID: groupLearn,
-		Short:   "See the whole loop on invented transcripts",
+		Use:   "demo",
+		Short: "See the whole loop on invented transcripts",
 		Long: `Scan a few invented weeks of work, accept two proposals, trace one back to its
 turns, and measure both some weeks on. It all happens in a throw-away store and
 repository: nothing of yours is read or changed.`,

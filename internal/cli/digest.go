@@ -13,8 +13,6 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newDigestCommand) }
-
 type digestOptions struct {
 	projectFlags
 	json, last, dryRun, send bool
@@ -23,9 +21,8 @@ type digestOptions struct {
 func newDigestCommand(e *env) *cobra.Command {
 	var opts digestOptions
 	cmd := &cobra.Command{
-		Use:     "digest",
-		GroupID: groupLearn,
-		Short:   "Sum up the week on one screen",
+		Use:   "digest",
+		Short: "Sum up the week on one screen",
 		Long: `Show the best pending proposals that were in no earlier digest, what is close to
 recurring, what you accepted and whether it works. If the daemon has announced a
 digest that you have not read, you get that one first.

@@ -12,14 +12,11 @@ import (
 	"minectl/internal/plain"
 )
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand(e *env) *cobra.Command {
 	var opts listFlags
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		GroupID: groupRun,
-		Short:   "Check each part, and name the fix for what is wrong",
+		Use:   "doctor",
+		Short: "Check each part, and name the fix for what is wrong",
 		Long: `Check the configuration, the store, the disk, the index, the sources, their
 formats, the daemon and the hooks. It repairs nothing, and names each fix.
 

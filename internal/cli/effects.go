@@ -11,8 +11,6 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newEffectsCommand) }
-
 type effectsOptions struct {
 	listFlags
 	projectFlags
@@ -22,9 +20,8 @@ type effectsOptions struct {
 func newEffectsCommand(e *env) *cobra.Command {
 	var opts effectsOptions
 	cmd := &cobra.Command{
-		Use:     "effects",
-		GroupID: groupLearn,
-		Short:   "Show whether rules, hooks and skills work",
+		Use:   "effects",
+		Short: "Show whether rules, hooks and skills work",
 		Long: `For each accepted artifact, and each rule, skill, note and decision record that
 the repo already had: how often you had to say it before and since, how often
 it was broken, which steps get skipped, and whether anything uses it.

@@ -15,17 +15,14 @@ import (
 	"minectl/internal/textfile"
 )
 
-func init() { register(newForgetCommand) }
-
 const maxForgottenText = 64 << 10
 
 func newForgetCommand(e *env) *cobra.Command {
 	var what record.Forgetting
 	var yes bool
 	cmd := &cobra.Command{
-		Use:     "forget (--session ID | --project DIR | --text TEXT)",
-		GroupID: groupCare,
-		Short:   "Erase a session, a project or a text from the store, for good",
+		Use:   "forget (--session ID | --project DIR | --text TEXT)",
+		Short: "Erase a session, a project or a text from the store, for good",
 		Long: `Erase a session, a project or a text from the database, the raw archive, the
 index, the proposals and digests that quote it, and minehook's state. A later
 scan does not bring it back. This cannot be undone.

@@ -9,13 +9,10 @@ import (
 	"minectl/internal/mcp"
 )
 
-func init() { register(newMCPCommand) }
-
 func newMCPCommand(e *env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "mcp",
-		GroupID: groupRun,
-		Short:   "Serve this project's past to an agent, over MCP on stdio",
+		Use:   "mcp",
+		Short: "Serve this project's past to an agent, over MCP on stdio",
 		Long: `Run the MCP server, which an agent starts by itself once "minectl setup" has
 registered it. Its tools are search, read, proposals and remember. They cover
 only the project that the agent runs in, and none of them changes a file.`,

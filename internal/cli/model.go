@@ -14,14 +14,11 @@ import (
 	"minectl/internal/review"
 )
 
-func init() { register(newModelCommand) }
-
 func newModelCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "model",
-		GroupID: groupCare,
-		Short:   "Get a sentence model, to search by meaning",
-		Long:    `Manage the optional sentence model, which runs on this machine. Everything works without one.`,
+		Use:   "model",
+		Short: "Get a sentence model, to search by meaning",
+		Long:  `Manage the optional sentence model, which runs on this machine. Everything works without one.`,
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:   "pull [NAME | DIR]",

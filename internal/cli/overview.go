@@ -3,15 +3,9 @@ package cli
 import (
 	"context"
 
-	"github.com/spf13/cobra"
-
 	"minectl/internal/health"
 	"minectl/internal/record"
 )
-
-func init() {
-	overview = func(cmd *cobra.Command, e *env) error { return runOverview(cmd.Context(), e) }
-}
 
 func runOverview(ctx context.Context, e *env) error {
 	a, err := e.open(ctx)

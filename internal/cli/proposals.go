@@ -14,8 +14,6 @@ import (
 	"minectl/internal/review"
 )
 
-func init() { register(newProposalsCommand) }
-
 const everyStatus record.Status = "all"
 
 type proposalsOptions struct {
@@ -28,9 +26,8 @@ type proposalsOptions struct {
 func newProposalsCommand(e *env) *cobra.Command {
 	opts := proposalsOptions{status: record.Pending}
 	cmd := &cobra.Command{
-		Use:     "proposals",
-		GroupID: groupLearn,
-		Short:   "Review what is worth writing down, best first",
+		Use:   "proposals",
+		Short: "Review what is worth writing down, best first",
 		Long: `Go through the proposals: things that keep coming up, each drafted as the
 instruction, hook, skill or record that would end it. In a terminal they open in
 a screen with one key to a verdict; otherwise they are listed. No file changes

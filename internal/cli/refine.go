@@ -17,8 +17,6 @@ import (
 	"minectl/internal/refine"
 )
 
-func init() { register(newRefineCommand) }
-
 type refineOptions struct {
 	projectFlags
 	backend, model, url  string
@@ -30,9 +28,8 @@ type refineOptions struct {
 func newRefineCommand(e *env) *cobra.Command {
 	var opts refineOptions
 	cmd := &cobra.Command{
-		Use:     "refine",
-		GroupID: groupLearn,
-		Short:   "Let a language model group and word what you repeat",
+		Use:   "refine",
+		Short: "Let a language model group and word what you repeat",
 		Long: `Send what you typed, redacted and with a little context, to a language model, which
 finds paraphrases and principles that the offline miner misses, and words them.
 It says what it will send, and asks. Later runs send only new turns.

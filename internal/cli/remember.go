@@ -9,8 +9,6 @@ import (
 	"minectl/internal/review"
 )
 
-func init() { register(newRememberCommand) }
-
 type rememberOptions struct {
 	memo review.Memo
 	json bool
@@ -19,9 +17,8 @@ type rememberOptions struct {
 func newRememberCommand(e *env) *cobra.Command {
 	var opts rememberOptions
 	cmd := &cobra.Command{
-		Use:     "remember TEXT",
-		GroupID: groupLearn,
-		Short:   "Make a proposal from your own words, at once",
+		Use:   "remember TEXT",
+		Short: "Make a proposal from your own words, at once",
 		Long: `Queue a rule or a decision for the project that you stand in, with the past turns
 that support it. What follows "because" is kept as the reason, and a text that
 opens with "Decision:" or "We decided" becomes a decision record. No file

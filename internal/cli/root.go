@@ -12,25 +12,31 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"minectl/internal/app"
 	"minectl/internal/headroom"
 	"minectl/internal/plain"
+	"minectl/internal/version"
 )
 
-// The groups of `minectl --help`.
-const (
-	groupLearn = "learn"
-	groupQuery = "query"
-	groupRun   = "run"
-	groupCare  = "care"
-)
-
-var commands []func(*env) *cobra.Command
-
-func register(build func(*env) *cobra.Command) { commands = append(commands, build) }
-
-// overview is what a bare `minectl` does.
-var overview = func(cmd *cobra.Command, _ *env) error { return cmd.Help() }
+// addCommands lists every command, in the order of `minectl --help`.
+func addCommands(root *cobra.Command, e *env) {
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Learn from your history:",
+		newScanCommand(e), newDemoCommand(e), newProposalsCommand(e), newRememberCommand(e), newRefineCommand(e), newChecksCommand(e))
+	group("See what came of it:",
+		newDigestCommand(e), newEffectsCommand(e), newAuditCommand(e), newWhyCommand(e))
+	group("Look into the past:",
+		newSearchCommand(e), newSessionsCommand(e), newTurnsCommand(e), newShowCommand(e), newWebCommand(e))
+	group("Keep it running:",
+		newSetupCommand(e), newStatusCommand(e), newDoctorCommand(e), newServiceCommand(e), newMCPCommand(e))
+	group("Care for the store:",
+		newForgetCommand(e), newBackupCommand(e), newRestoreCommand(e), newReindexCommand(e), newModelCommand(e))
+}
 
 // Main runs the command line and returns the exit code.
 func Main() int {
@@ -51,6 +57,7 @@ func Main() int {
 func Command() *cobra.Command { return newRootCommand(newEnv()) }
 
 func newRootCommand(e *env) *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "minectl",
 		Short: "Find what you keep telling your coding agent, and write it down",
@@ -61,20 +68,12 @@ leaves your machine, and no file changes, without your word.
 Start with "minectl scan", or with "minectl demo" if you have no history yet.
 
 Exit status: 0 for success, an empty result included; 1 for failure; 2 for usage.`,
-		Version:       app.Version(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return overview(cmd, e) },
+		RunE:          func(cmd *cobra.Command, _ []string) error { return runOverview(cmd.Context(), e) },
 	}
-	root.AddGroup(
-		&cobra.Group{ID: groupLearn, Title: "Learn from your history:"},
-		&cobra.Group{ID: groupQuery, Title: "Look into the past:"},
-		&cobra.Group{ID: groupRun, Title: "Keep it running:"},
-		&cobra.Group{ID: groupCare, Title: "Care for the store:"},
-	)
-	for _, build := range commands {
-		root.AddCommand(build(e))
-	}
+	addCommands(root, e)
 	noteWhenRun(root, e)
 	return root
 }

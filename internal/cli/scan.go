@@ -18,8 +18,6 @@ import (
 	"minectl/internal/scan"
 )
 
-func init() { register(newScanCommand) }
-
 type scanOptions struct {
 	project   string
 	all, json bool
@@ -29,9 +27,8 @@ type scanOptions struct {
 func newScanCommand(e *env) *cobra.Command {
 	opts := scanOptions{limit: 5}
 	cmd := &cobra.Command{
-		Use:     "scan [PATH...]",
-		GroupID: groupLearn,
-		Short:   "Read what is new in your transcripts, and show what recurs",
+		Use:   "scan [PATH...]",
+		Short: "Read what is new in your transcripts, and show what recurs",
 		Long: `Read what is new in your agents' transcripts, mine it, and print the best proposals.
 
 With no PATH, scan reads every agent's own folder and the sources in config.toml.

@@ -14,8 +14,6 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newSearchCommand) }
-
 type searchOptions struct {
 	filterFlags
 	role record.Role
@@ -24,9 +22,8 @@ type searchOptions struct {
 func newSearchCommand(e *env) *cobra.Command {
 	var opts searchOptions
 	cmd := &cobra.Command{
-		Use:     "search QUERY",
-		GroupID: groupQuery,
-		Short:   "Search everything that was said and run",
+		Use:   "search QUERY",
+		Short: "Search everything that was said and run",
 		Long: `Search your words, the agent's, its commands and their output. Your own and
 recent words come first.
 

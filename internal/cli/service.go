@@ -11,13 +11,10 @@ import (
 	"minectl/internal/service"
 )
 
-func init() { register(newServiceCommand) }
-
 func newServiceCommand(e *env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "service",
-		GroupID: groupRun,
-		Short:   "Keep the daemon running, through systemd or launchd",
+		Use:   "service",
+		Short: "Keep the daemon running, through systemd or launchd",
 		Long: `Run mined as a systemd user unit on Linux, or a launchd agent on macOS. It starts
 at login, runs at low priority and is restarted if it fails.`,
 		Example: `  minectl service install

@@ -12,8 +12,6 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newSessionsCommand) }
-
 type sessionsOptions struct {
 	filterFlags
 	subagents bool
@@ -22,10 +20,9 @@ type sessionsOptions struct {
 func newSessionsCommand(e *env) *cobra.Command {
 	var opts sessionsOptions
 	cmd := &cobra.Command{
-		Use:     "sessions",
-		GroupID: groupQuery,
-		Short:   "List past sessions, newest first",
-		Long:    `List the sessions in the store, with how many turns you typed and how each began.`,
+		Use:   "sessions",
+		Short: "List past sessions, newest first",
+		Long:  `List the sessions in the store, with how many turns you typed and how each began.`,
 		Example: `  minectl sessions --since 7d
   minectl sessions --all --agent codex --json`,
 		Args: cobra.NoArgs,

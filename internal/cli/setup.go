@@ -12,8 +12,6 @@ import (
 	"minectl/internal/setup"
 )
 
-func init() { register(newSetupCommand) }
-
 // setupParts are in the order in which the person is asked.
 var setupParts = []struct {
 	part    setup.Part
@@ -34,9 +32,8 @@ type setupOptions struct {
 func newSetupCommand(e *env) *cobra.Command {
 	o := setupOptions{named: map[setup.Part]bool{}}
 	cmd := &cobra.Command{
-		Use:     "setup",
-		GroupID: groupRun,
-		Short:   "Install the service, checks, recall and the MCP server",
+		Use:   "setup",
+		Short: "Install the service, checks, recall and the MCP server",
 		Long: `Find your agents, show a plan, and install the parts that you choose. In a
 terminal it asks about each. Flags that name parts choose just those; with --yes
 alone you get all but recall. Only your own settings change, never a repo's.

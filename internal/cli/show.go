@@ -14,8 +14,6 @@ import (
 	"minectl/storage"
 )
 
-func init() { register(newShowCommand) }
-
 type showOptions struct {
 	listFlags
 	around int
@@ -25,9 +23,8 @@ type showOptions struct {
 func newShowCommand(e *env) *cobra.Command {
 	opts := showOptions{around: 6}
 	cmd := &cobra.Command{
-		Use:     "show REF|SESSION",
-		GroupID: groupQuery,
-		Short:   "Read a turn in its context, or a whole session",
+		Use:   "show REF|SESSION",
+		Short: "Read a turn in its context, or a whole session",
 		Long: `Show the event that a ref names, with what came before and after it, or a whole
 session by the beginning of its id. Tool calls take one line each, and their
 output is shown only when they failed, unless you pass --full.`,

@@ -20,14 +20,11 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newStatusCommand) }
-
 func newStatusCommand(e *env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "status",
-		GroupID: groupRun,
-		Short:   "Show the daemon, the sources and their lag, the store and the next digest",
+		Use:   "status",
+		Short: "Show the daemon, the sources and their lag, the store and the next digest",
 		Long: `Show whether the daemon runs, how far behind each source is, what the store
 holds, and when the next digest is due. "minectl doctor" looks for faults.`,
 		Example: `  minectl status

@@ -11,8 +11,6 @@ import (
 	"minectl/internal/record"
 )
 
-func init() { register(newTurnsCommand) }
-
 type turnsOptions struct {
 	filterFlags
 	session     string
@@ -22,9 +20,8 @@ type turnsOptions struct {
 func newTurnsCommand(e *env) *cobra.Command {
 	var opts turnsOptions
 	cmd := &cobra.Command{
-		Use:     "turns",
-		GroupID: groupQuery,
-		Short:   "List what you typed",
+		Use:   "turns",
+		Short: "List what you typed",
 		Long: `List your own words, oldest first: prompts, text typed while the agent worked,
 feedback on a rejected tool call, answers, and slash commands with arguments.
 With a limit, the latest are listed.`,

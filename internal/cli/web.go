@@ -10,17 +10,15 @@ import (
 
 	"minectl/internal/app"
 	"minectl/internal/socket"
+	"minectl/internal/version"
 	"minectl/internal/web"
 )
-
-func init() { register(newWebCommand) }
 
 func newWebCommand(e *env) *cobra.Command {
 	var noOpen bool
 	cmd := &cobra.Command{
-		Use:     "web",
-		GroupID: groupQuery,
-		Short:   "Open the local page",
+		Use:   "web",
+		Short: "Open the local page",
 		Long: `Open the digest, the proposals, search and the effects in your browser. The daemon
 serves the page; with no daemon, this command serves it until you stop it.
 
@@ -69,7 +67,7 @@ func (e *env) showPage(ctx context.Context, a *app.App, noOpen bool) error {
 func daemonsPage(ctx context.Context, a *app.App) string {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	origin, _ := web.AddressOp.Call(ctx, socket.Client{Store: a.Paths.Store, Version: app.Version()}, struct{}{})
+	origin, _ := web.AddressOp.Call(ctx, socket.Client{Store: a.Paths.Store, Version: version.String()}, struct{}{})
 	return origin
 }
 

@@ -12,14 +12,11 @@ import (
 	"minectl/internal/review"
 )
 
-func init() { register(newWhyCommand) }
-
 func newWhyCommand(e *env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "why FILE:LINE",
-		GroupID: groupQuery,
-		Short:   "Show the turns behind a graduated line",
+		Use:   "why FILE:LINE",
+		Short: "Show the turns behind a graduated line",
 		Long: `Lead from a line of an instruction file, check, skill, record, note or comment back
 to the turns behind it. Without that history, as for a teammate's entry, it gives
 the reason, the author and the date. For a line that minectl did not write, it

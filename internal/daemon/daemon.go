@@ -18,6 +18,7 @@ import (
 	"minectl/internal/hookstate"
 	"minectl/internal/keeper"
 	"minectl/internal/recall"
+	"minectl/internal/version"
 	"minectl/internal/web"
 	"minectl/schedule"
 	"minectl/storage"
@@ -90,7 +91,7 @@ func (d *daemon) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer stop()
-	d.log.Info("started", "version", app.Version(), "pid", os.Getpid(), "store", d.paths.Store)
+	d.log.Info("started", "version", version.String(), "pid", os.Getpid(), "store", d.paths.Store)
 	d.tellManager(systemd.SdNotifyReady)
 
 	var workers sync.WaitGroup

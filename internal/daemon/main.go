@@ -13,9 +13,9 @@ import (
 	"os/signal"
 	"syscall"
 
-	"minectl/internal/app"
 	"minectl/internal/config"
 	"minectl/internal/plain"
+	"minectl/internal/version"
 )
 
 const usage = `Usage: mined [--verbose]
@@ -35,7 +35,7 @@ func Main() int { return runMain(usualPace()) }
 func runMain(pace pace) int {
 	flags := flag.NewFlagSet("mined", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	verbose, version := flags.Bool("verbose", false, ""), flags.Bool("version", false, "")
+	verbose, showVersion := flags.Bool("verbose", false, ""), flags.Bool("version", false, "")
 	err := flags.Parse(os.Args[1:])
 	if err == nil && flags.NArg() > 0 {
 		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
@@ -47,8 +47,8 @@ func runMain(pace pace) int {
 	case err != nil:
 		fmt.Fprintf(os.Stderr, "mined: %v\n\n%s", err, usage)
 		return 2
-	case *version:
-		fmt.Fprintln(os.Stdout, "mined version", app.Version())
+	case *showVersion:
+		fmt.Fprintln(os.Stdout, "mined version", version.String())
 		return 0
 	}
 	if err := runProcess(newLogger(*verbose), pace); err != nil {

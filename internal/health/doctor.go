@@ -18,6 +18,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/service"
 	"minectl/internal/socket"
+	"minectl/internal/version"
 	"minectl/storage"
 )
 
@@ -182,9 +183,9 @@ func (d *doctor) checkDaemon(ctx context.Context) {
 		d.add("daemon", Failure, "see "+log+"; "+restart, "installed as a service, but not running (%s)", state.Detail)
 	case !d.status.DaemonRuns():
 		d.add("daemon", Note, "minectl setup", "not running, so transcripts are read only by `minectl scan`, and no digest is sent")
-	case holder.Version != app.Version():
-		d.add("daemon", Warning, "install mined "+app.Version()+"; the daemon then restarts by itself",
-			"mined is version %s, and minectl %s", holder.Version, app.Version())
+	case holder.Version != version.String():
+		d.add("daemon", Warning, "install mined "+version.String()+"; the daemon then restarts by itself",
+			"mined is version %s, and minectl %s", holder.Version, version.String())
 	case len(holder.Troubles) == 0:
 		d.add("daemon", OK, "", "mined is running (pid %d)", holder.PID)
 	}

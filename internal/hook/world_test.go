@@ -54,13 +54,13 @@ func (w *world) write(path, text string) {
 // pull adds a check whose reason is "Mind NAME."
 func (w *world) pull(name, action, body string) {
 	w.t.Helper()
-	w.write(check.Path(w.repo, name), "version = 1\naction = '"+action+"'\nreason = 'Mind "+name+".'\n"+body)
+	w.write(filepath.Join(check.Dir(w.repo), name+".toml"), "version = 1\naction = '"+action+"'\nreason = 'Mind "+name+".'\n"+body)
 }
 
 func (w *world) accept(name, action, body string) {
 	w.t.Helper()
 	w.pull(name, action, body)
-	file := check.LoadFile(check.Path(w.repo, name))
+	file := check.LoadFile(filepath.Join(check.Dir(w.repo), name+".toml"))
 	if err := errors.Join(file.Err, check.Trust(w.paths, w.repo, file.Check)); err != nil {
 		w.t.Fatal(err)
 	}

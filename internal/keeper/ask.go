@@ -9,6 +9,7 @@ import (
 	"minectl/internal/app"
 	"minectl/internal/config"
 	"minectl/internal/socket"
+	"minectl/internal/version"
 	"minectl/storage"
 )
 
@@ -21,7 +22,7 @@ const (
 type nothing struct{}
 
 func client(paths config.Paths) socket.Client {
-	return socket.Client{Store: paths.Store, Version: app.Version()}
+	return socket.Client{Store: paths.Store, Version: version.String()}
 }
 
 // either calls here if it can take the write lock, and otherwise there, until one of them answers.

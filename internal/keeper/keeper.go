@@ -18,6 +18,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/scan"
 	"minectl/internal/socket"
+	"minectl/internal/version"
 	"minectl/storage"
 )
 
@@ -63,7 +64,7 @@ func Hold(a *app.App, name string) (*Keeper, error) {
 	k := &Keeper{
 		store: a.Store, writer: writer, hooks: hookstate.In(a.Paths),
 		turn: make(chan struct{}, 1), restored: make(chan struct{}, 1), scanner: scan.NewScanner(a.Store, writer),
-		holder: Holder{Name: name, PID: os.Getpid(), Version: app.Version(), Since: a.Now(), Troubles: map[string]string{}},
+		holder: Holder{Name: name, PID: os.Getpid(), Version: version.String(), Since: a.Now(), Troubles: map[string]string{}},
 	}
 	k.unerased, k.interrupt = context.WithCancel(context.Background())
 	return k, nil
@@ -77,7 +78,7 @@ func (k *Keeper) Close() error {
 
 // NewServer returns a server for the keeper's operations, to which more may be added.
 func (k *Keeper) NewServer() *socket.Server {
-	server := &socket.Server{Version: app.Version()}
+	server := &socket.Server{Version: version.String()}
 	opHolder.Handle(server, k.describe)
 	opSearch.Handle(server, k.Search)
 	opScan.Handle(server, func(ctx context.Context, req scanRequest) (scan.Report, error) {

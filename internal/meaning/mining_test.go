@@ -1,6 +1,7 @@
 package meaning_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -30,7 +31,7 @@ func TestMiningJoinsTranslations(t *testing.T) {
 				apptest.Seed(t, a, apptest.Session(project, fmt.Sprint(i), time.Date(2026, 3, 2+i, 9, 0, 0, 0, time.UTC), apptest.Prompt(text)))
 			}
 			best := func() int {
-				if err := review.Remine(t.Context(), a, project); err != nil {
+				if err := errors.Join(a.Store.MarkStale(t.Context(), project), review.Refresh(t.Context(), a, project)); err != nil {
 					t.Fatal(err)
 				}
 				proposals, _ := a.Store.Proposals(t.Context(), project, record.Pending)

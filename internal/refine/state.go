@@ -16,9 +16,9 @@ import (
 	"minectl/storage"
 )
 
-// Keys of the store's state, each followed by the project. The miner reads the first.
+// Keys of the store's state, each followed by the project.
 const (
-	readKey  = "refine.read:"
+	readKey  = review.ReadByModelKey
 	apartKey = "refine.apart:"
 )
 

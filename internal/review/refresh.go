@@ -15,6 +15,9 @@ import (
 // originNear is where the patterns that are close to recurring are stored.
 const originNear record.Origin = "near"
 
+// ReadByModelKey, followed by a project, is the key in the store's state for the turns that a model pass has read.
+const ReadByModelKey = "refine.read:"
+
 // Refresh mines the project into the queue, unless nothing has changed since it last did.
 func Refresh(ctx context.Context, a *app.App, project string) error {
 	projects, err := a.Store.Projects(ctx)
@@ -26,14 +29,6 @@ func Refresh(ctx context.Context, a *app.App, project string) error {
 		return fmt.Errorf("mine %s: %w", project, err)
 	}
 	return nil
-}
-
-// Remine is Refresh although the events have not changed, as after a model pass.
-func Remine(ctx context.Context, a *app.App, project string) error {
-	if err := a.Store.MarkStale(ctx, project); err != nil {
-		return err
-	}
-	return Refresh(ctx, a, project)
 }
 
 // Near returns what the last mining found close to recurring, best first.
@@ -108,7 +103,7 @@ func mine(ctx context.Context, a *app.App, project string, transcripts history) 
 		return result, err
 	}
 	var read []record.Ref
-	if _, err := a.Store.State(ctx, "refine.read:"+project, &read); err != nil {
+	if _, err := a.Store.State(ctx, ReadByModelKey+project, &read); err != nil {
 		return result, err
 	}
 	for _, ref := range read {
