@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -144,66 +143,6 @@ func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) 
 	return hits, nil
 }
 
-// fromIndex asks for more candidates until enough of them are confirmed.
-func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
-	request := s.scope
-	request.Role = role
-	for request.Size = min(3*s.limit+20, 5000); ; request.Size *= 8 {
-		scores, more, err := x.Candidates(ctx, request)
-		if err != nil || len(scores) == 0 {
-			return nil, err
-		}
-		if more {
-			if err := s.addRecent(ctx, x, request, scores); err != nil {
-				return nil, err
-			}
-		}
-		hits, err := s.confirm(ctx, scores, role, weight)
-		if err != nil || !more || len(hits) == s.limit {
-			return hits, err
-		}
-	}
-}
-
-// addRecent adds the best of the last month, which a common word's older hits would crowd out.
-func (s *search) addRecent(ctx context.Context, x *index.Index, request index.Request, scores map[int64]float64) error {
-	request.From, request.To = s.newest.Add(-halfLife), s.newest
-	if !request.From.After(s.oldest) {
-		return nil
-	}
-	recent, _, err := x.Candidates(ctx, request)
-	if err != nil || len(recent) == 0 {
-		return err
-	}
-	// Scores of different queries have different scales. These are no better than the worst already held.
-	scale := slices.Min(slices.Collect(maps.Values(scores))) / slices.Max(slices.Collect(maps.Values(recent)))
-	for id, score := range recent {
-		if _, held := scores[id]; !held {
-			scores[id] = score * scale
-		}
-	}
-	return nil
-}
-
-// confirm ranks candidates, and keeps the best whose text really matches.
-func (s *search) confirm(ctx context.Context, scores map[int64]float64, role record.Role, weight float64) ([]record.Hit, error) {
-	best := slices.Max(slices.Collect(maps.Values(scores)))
-	c := matching(s.filter, "e.time", "e.time")
-	c.add("e.id IN (SELECT value FROM json_each(?))", numbers(slices.Collect(maps.Keys(scores))))
-	candidates, err := all(ctx, s.db, func(rows *sql.Rows) (record.Hit, error) {
-		id, event, err := scanNumberedEvent(rows)
-		return s.rank(event, weight*(1+math.Sqrt(scores[id]/best))/2), err
-	}, selectEvents+c.where(), c.args...)
-	sortHits(candidates)
-	var hits []record.Hit
-	for _, hit := range candidates {
-		if len(hits) < s.limit && hit.Event.Kind.Role() == role && s.matches(&hit) {
-			hits = append(hits, hit)
-		}
-	}
-	return hits, err
-}
-
 // fromEveryEvent serves a query that has no word to look up, such as "&&", from the latest stored backwards.
 func (s *search) fromEveryEvent(ctx context.Context, _ *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
 	enough := errors.New("enough hits")
@@ -245,7 +184,9 @@ func (s *search) matches(hit *record.Hit) bool {
 }
 
 func sortHits(hits []record.Hit) {
-	slices.SortFunc(hits, func(a, b record.Hit) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Event.Time.Compare(a.Event.Time), cmp.Compare(a.Event.Ref, b.Event.Ref))
-	})
+	slices.SortFunc(hits, func(a, b record.Hit) int { return compareHits(&a, &b) })
+}
+
+func compareHits(a, b *record.Hit) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), b.Event.Time.Compare(a.Event.Time), cmp.Compare(a.Event.Ref, b.Event.Ref))
 }

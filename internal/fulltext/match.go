@@ -40,11 +40,8 @@ func (q *Query) read(text string) document {
 
 // Match reports whether text answers the query, and where, in order and without overlaps.
 func (q *Query) Match(text string) ([]record.Span, bool) {
-	// Punctuation alone is tested first, as it needs no tokens.
-	for _, c := range q.wanted {
-		if !strings.Contains(text, c.literal) {
-			return nil, false
-		}
+	if !q.mayMatch(text) {
+		return nil, false
 	}
 	d := q.read(text)
 	if slices.ContainsFunc(q.excluded, func(c clause) bool { return len(d.find(c)) > 0 }) {
