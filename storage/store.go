@@ -43,7 +43,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 		return nil, err
 	}
 	// secure_delete zeroes freed pages, so that deleted text does not linger in the file.
-	write, err := connect(path, "synchronous(NORMAL)", "secure_delete(1)", "cache_size(-12000)",
+	write, err := connect(path, "synchronous(NORMAL)", "secure_delete(1)", "cache_size(-6000)",
 		"wal_autocheckpoint(4000)", "journal_size_limit(16777216)")
 	if err != nil {
 		return nil, errors.Join(err, read.Close())

@@ -27,8 +27,8 @@ const (
 	writeWait = 20 * time.Second
 )
 
-// maxSegmentDocuments is about 30 MB of index.
-const maxSegmentDocuments = 64_000
+// maxSegmentDocuments is about 20 MB of index.
+const maxSegmentDocuments = 48_000
 
 var (
 	// ErrBusy means that another process has the index open for writing.
