@@ -16,7 +16,7 @@ func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role
 	request := s.scope
 	request.Role = role
 	refuted := map[int64]bool{}
-	for request.Size = min(3*s.limit+20, 5000); ; request.Size *= 8 {
+	for request.Size = min(3*s.limit+20, 5000); ; request.Size *= 4 {
 		scores, more, err := x.Candidates(ctx, request)
 		if err != nil || len(scores) == 0 {
 			return nil, err

@@ -24,7 +24,7 @@ type document struct {
 }
 
 func (q *Query) read(text string) document {
-	d := document{text: text}
+	d := document{text: text, tokens: q.tokens[:0]}
 	q.tokenizer.eachWord(text, func(w word, start, end int) {
 		at := len(d.tokens)
 		for i, p := range w.parts {
@@ -35,6 +35,7 @@ func (q *Query) read(text string) document {
 		}
 		d.tokens[at][1] = token{w.term, record.Span{Start: start, End: end}, len(d.tokens)}
 	})
+	q.tokens = d.tokens
 	return d
 }
 

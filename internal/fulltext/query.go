@@ -14,6 +14,10 @@ const MaxQueryBytes = 4096
 type Query struct {
 	wanted, excluded []clause
 	tokenizer        Tokenizer
+
+	// Room for the text being matched, used again for the next.
+	lowered []byte
+	tokens  [][2]token
 }
 
 // clause is words that must stand together, in order: a phrase, a path, or a single word.

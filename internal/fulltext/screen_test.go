@@ -3,6 +3,8 @@ package fulltext
 import (
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 func TestEveryWordBeginsWithItsStemsRoot(t *testing.T) {
@@ -17,4 +19,24 @@ func TestEveryWordBeginsWithItsStemsRoot(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheScreenLetsEveryMatchThrough(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"max", "Max", "retry", "Retries", "lying", "lie", "a", "e", "I", "2", "é", "™", "検", "_", "_", " ", " ", " - ", strings.Repeat("aB_", 22),
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(pieces, 1, 12).Draw(t, "text")
+		text := strings.Join(parts, "")
+		for from := range parts {
+			for to := from + 1; to <= len(parts); to++ {
+				for _, joint := range []string{"", " ", "_"} {
+					q, _ := Parse(`"` + strings.Join(parts[from:to], joint) + `"`)
+					if len(q.wanted) == 1 && len(q.read(text).find(q.wanted[0])) > 0 && !q.mayMatch(text) {
+						t.Fatalf("%q was screened out of %q", strings.Join(parts[from:to], joint), text)
+					}
+				}
+			}
+		}
+	})
 }
