@@ -49,7 +49,7 @@ func TestTools(t *testing.T) {
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil)
 	must(t, err)
 	defer session.Close()
-	expect := func(tool, arguments string, texts ...string) string {
+	expect := func(tool, arguments string, texts ...string) {
 		t.Helper()
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 		must(t, err)
@@ -62,7 +62,6 @@ func TestTools(t *testing.T) {
 				t.Errorf("%s %s lacks %q: %.600s", tool, arguments, text, answer)
 			}
 		}
-		return answer
 	}
 
 	expect("search", `{"query":"kafka","limit":5000}`, "costs too much", "docs/adr/0001-queue.md", `"line":3`)

@@ -15,7 +15,7 @@ import (
 // originNear is where the patterns that are close to recurring are stored.
 const originNear record.Origin = "near"
 
-// ReadByModelKey, followed by a project, is the key in the store's state for the turns that a model pass has read.
+// ReadByModelKey names, before a project, the state that lists the turns that a model pass has read.
 const ReadByModelKey = "refine.read:"
 
 // Refresh mines the project into the queue, unless nothing has changed since it last did.
