@@ -128,11 +128,13 @@ func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) 
 		if len(hits) == s.limit && hits[len(hits)-1].Score >= tier.weight {
 			break
 		}
-		find := s.fromIndex
+		var found []record.Hit
+		var err error
 		if len(s.scope.Needs) == 0 {
-			find = s.fromEveryEvent
+			found, err = s.fromEveryEvent(ctx, tier.role, tier.weight)
+		} else {
+			found, err = s.fromIndex(ctx, x, tier.role, tier.weight, s.limit-len(hits))
 		}
-		found, err := find(ctx, x, tier.role, tier.weight)
 		if err != nil {
 			return nil, err
 		}
@@ -144,7 +146,7 @@ func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) 
 }
 
 // fromEveryEvent serves a query that has no word to look up, such as "&&", from the latest stored backwards.
-func (s *search) fromEveryEvent(ctx context.Context, _ *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
+func (s *search) fromEveryEvent(ctx context.Context, role record.Role, weight float64) ([]record.Hit, error) {
 	enough := errors.New("enough hits")
 	var hits []record.Hit
 	c := matching(s.filter, "e.time", "e.time")

@@ -11,8 +11,8 @@ import (
 	"minectl/storage/internal/index"
 )
 
-// fromIndex asks for more candidates until enough of them are confirmed.
-func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
+// fromIndex asks for more candidates until enough are confirmed to fill the places that weightier roles left.
+func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64, places int) ([]record.Hit, error) {
 	request := s.scope
 	request.Role = role
 	refuted := map[int64]bool{}
@@ -27,7 +27,7 @@ func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role
 			}
 		}
 		hits, err := s.confirm(ctx, scores, refuted, role, weight)
-		if err != nil || !more || len(hits) == s.limit {
+		if err != nil || !more || len(hits) >= places {
 			return hits, err
 		}
 	}

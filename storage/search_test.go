@@ -106,8 +106,11 @@ func TestADamagedIndexHeals(t *testing.T) {
 	for name, damage := range map[string]func(dir string){
 		"deleted":  func(dir string) { check(t, os.RemoveAll(dir)) },
 		"segments": garble("store/*.zap"),
-		"root":     garble("store/root.bolt"),
-		"meta":     garble("index_meta.json"),
+		"one segment": func(dir string) {
+			check(t, os.Remove(filepath.Join(dir, ok(fs.Glob(os.DirFS(dir), "store/*.zap"))(t)[0])))
+		},
+		"root": garble("store/root.bolt"),
+		"meta": garble("index_meta.json"),
 	} {
 		store, writer := openWriter(t)
 		ok(writer.Commit(t.Context(), batchOf("/shop", "a", monday, "still here")))(t)
@@ -120,6 +123,8 @@ func TestADamagedIndexHeals(t *testing.T) {
 			t.Errorf("%s: read-only search: %v", name, err)
 		}
 		equal(t, name, found(t, writer, "here", record.Filter{}), []string{"still here"})
+		check(t, writer.closeIndex())
+		check(t, store.VerifyIndex(t.Context()))
 	}
 }
 

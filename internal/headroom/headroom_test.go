@@ -1,11 +1,24 @@
 package headroom
 
-import "testing"
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"time"
+)
 
-func TestGarbageFillsTheBudgetButAlwaysHasSomeRoom(t *testing.T) {
-	for live, want := range map[uint64]int{0: mostPercent, budget / 4: 300, budget / 2: 100, budget: leastPercent, 10 * budget: leastPercent} {
-		if got := percent(live); got != want {
-			t.Errorf("percent(%d) = %d, want %d", live, got, want)
+func TestTheLimitFollowsAHeapThatOutgrowsTheBudget(t *testing.T) {
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	Keep()
+	if got := debug.SetMemoryLimit(-1); got != budget {
+		t.Fatalf("the limit starts at %d", got)
+	}
+	held := make([]byte, 2*budget)
+	for deadline := time.Now().Add(time.Minute); debug.SetMemoryLimit(-1) < 3*budget; runtime.GC() {
+		if time.Now().After(deadline) {
+			t.Fatalf("the limit stays at %d", debug.SetMemoryLimit(-1))
 		}
 	}
+	runtime.KeepAlive(held)
 }
