@@ -79,6 +79,7 @@ type search struct {
 	scope  index.Request
 	// oldest and newest bound the activity that the filter lets through. Age counts from newest.
 	oldest, newest time.Time
+	hits           []record.Hit // the best of the roles searched so far, in order
 }
 
 // newSearch returns nil when nothing can match.
@@ -91,8 +92,9 @@ func (s *Store) newSearch(ctx context.Context, q record.Query) (*search, error) 
 	var oldest, newest, project, session sql.NullInt64
 	c := matching(f, "s.started", "s.ended")
 	c.add("s.events > 0")
-	err = s.read.QueryRowContext(ctx, `SELECT min(s.started), max(s.ended), min(p.id), min(s.id)
-		FROM sessions s JOIN projects p ON p.id = s.project`+c.where(), c.args...).Scan(&oldest, &newest, &project, &session)
+	// SQLite drops a LEFT JOIN that no condition uses.
+	err = s.read.QueryRowContext(ctx, `SELECT min(s.started), max(s.ended), min(s.project), min(s.id)
+		FROM (SELECT s.started, s.ended, s.project, s.id FROM sessions s LEFT JOIN projects p ON p.id = s.project`+c.where()+`LIMIT -1) s`, c.args...).Scan(&oldest, &newest, &project, &session)
 	if err != nil || !newest.Valid {
 		return nil, explain(err)
 	}
@@ -120,12 +122,11 @@ func (s *Store) newSearch(ctx context.Context, q record.Query) (*search, error) 
 }
 
 func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) {
-	var hits []record.Hit
 	for _, tier := range roleWeights {
 		if s.filter.Role != "" && s.filter.Role != tier.role {
 			continue
 		}
-		if len(hits) == s.limit && hits[len(hits)-1].Score >= tier.weight {
+		if len(s.hits) == s.limit && s.hits[len(s.hits)-1].Score >= tier.weight {
 			break
 		}
 		var found []record.Hit
@@ -133,16 +134,16 @@ func (s *search) run(ctx context.Context, x *index.Index) ([]record.Hit, error) 
 		if len(s.scope.Needs) == 0 {
 			found, err = s.fromEveryEvent(ctx, tier.role, tier.weight)
 		} else {
-			found, err = s.fromIndex(ctx, x, tier.role, tier.weight, s.limit-len(hits))
+			found, err = s.fromIndex(ctx, x, tier.role, tier.weight)
 		}
 		if err != nil {
 			return nil, err
 		}
-		hits = append(hits, found...)
-		sortHits(hits)
-		hits = hits[:min(len(hits), s.limit)]
+		s.hits = append(s.hits, found...)
+		sortHits(s.hits)
+		s.hits = s.hits[:min(len(s.hits), s.limit)]
 	}
-	return hits, nil
+	return s.hits, nil
 }
 
 // fromEveryEvent serves a query that has no word to look up, such as "&&", from the latest stored backwards.

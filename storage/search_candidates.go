@@ -12,7 +12,7 @@ import (
 )
 
 // fromIndex asks for more candidates until enough are confirmed to fill the places that weightier roles left.
-func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64, places int) ([]record.Hit, error) {
+func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role, weight float64) ([]record.Hit, error) {
 	request := s.scope
 	request.Role = role
 	refuted := map[int64]bool{}
@@ -27,7 +27,7 @@ func (s *search) fromIndex(ctx context.Context, x *index.Index, role record.Role
 			}
 		}
 		hits, err := s.confirm(ctx, scores, refuted, role, weight)
-		if err != nil || !more || len(hits) >= places {
+		if err != nil || !more || len(s.hits)+len(hits) >= s.limit {
 			return hits, err
 		}
 	}
@@ -81,7 +81,8 @@ func (s *search) confirm(
 	slices.SortFunc(candidates, func(a, b *candidate) int { return compareHits(&a.hit, &b.hit) })
 	confirmed := map[int64]record.Hit{}
 	for _, c := range candidates {
-		if len(confirmed) == s.limit {
+		// It has to beat the hit that it would push off the page.
+		if last := s.limit - len(confirmed) - 1; last < 0 || last < len(s.hits) && s.hits[last].Score > c.hit.Score {
 			break
 		}
 		if refuted[c.id] = !s.matches(&c.hit); !refuted[c.id] {
@@ -98,6 +99,9 @@ type candidate struct {
 
 // complete gives hits their whole events.
 func (s *search) complete(ctx context.Context, hits map[int64]record.Hit) ([]record.Hit, error) {
+	if len(hits) == 0 {
+		return nil, nil
+	}
 	return all(ctx, s.db, func(rows *sql.Rows) (record.Hit, error) {
 		id, event, err := scanNumberedEvent(rows)
 		hit := hits[id]
