@@ -4,10 +4,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"minectl/internal/record"
 	"minectl/internal/shell"
+	"minectl/internal/version"
 )
 
 // HookProgram is the name of the command that agents' hooks call.
@@ -61,7 +61,7 @@ func HookFiles(agent record.Agent, scope record.Scope, checkout, project, home s
 // ownHookProgram spells minehook for this machine alone: by its path only when it is not on the PATH.
 func ownHookProgram() string {
 	self, err := os.Executable()
-	if _, missing := exec.LookPath(HookProgram); missing == nil || err != nil || strings.Contains(self, "/go-build") {
+	if _, missing := exec.LookPath(HookProgram); missing == nil || err != nil {
 		return HookProgram
 	}
 	beside := filepath.Join(filepath.Dir(self), HookProgram)
@@ -69,6 +69,16 @@ func ownHookProgram() string {
 		return HookProgram
 	}
 	return beside
+}
+
+// HooksCannotRun reports whether minectl is only being tried out, with `go run`, so that no agent could call minehook.
+func HooksCannotRun() bool {
+	self, err := os.Executable()
+	if err != nil || !version.BuiltByGoRun(self) {
+		return false
+	}
+	_, missing := exec.LookPath(HookProgram)
+	return missing != nil
 }
 
 // HookNote says what the person must still do before the agent calls a newly registered hook.

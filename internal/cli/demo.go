@@ -104,15 +104,21 @@ func (t tour) scan(ctx context.Context) ([]record.Proposal, error) {
 }
 
 func (t tour) accept(ctx context.Context, proposals []record.Proposal, artifact record.Artifact, heading string) (record.Proposal, error) {
-	at := slices.IndexFunc(proposals, func(p record.Proposal) bool { return p.Artifact == artifact })
+	at := slices.IndexFunc(proposals, func(p record.Proposal) bool {
+		return p.Pattern.Kind != record.PatternWorkflow && (p.Replay != nil) == (artifact == record.ArtifactHook)
+	})
 	if at < 0 {
 		return record.Proposal{}, fmt.Errorf("the demo's history gave no %s", artifact)
 	}
 	id := proposals[at].ID
-	if err := t.step(ctx, heading, "proposals accept "+id+" --scope project"); err != nil {
+	command := "proposals accept " + id
+	if proposals[at].Artifact != artifact {
+		command += " --as " + string(artifact)
+	}
+	if err := t.step(ctx, heading, command); err != nil {
 		return record.Proposal{}, err
 	}
-	p, err := review.Accept(ctx, t.app, id, review.Choice{Dir: t.stage.Repo, Scope: record.ScopeProject}, nil)
+	p, err := review.Accept(ctx, t.app, id, review.Choice{Dir: t.stage.Repo, Artifact: artifact}, nil)
 	if err != nil {
 		return p, err
 	}

@@ -13,6 +13,7 @@ import (
 	"minectl/internal/keeper"
 	"minectl/internal/plain"
 	"minectl/internal/scan"
+	"minectl/internal/version"
 )
 
 // scanProgress redraws one line on a terminal. Reading that ends at once shows no bar.
@@ -79,7 +80,7 @@ func (e *env) shortPath(path string) string { return plain.Line(e.app.Paths.Abbr
 func (e *env) nextStep(arguments string) string {
 	program := "minectl"
 	if _, err := exec.LookPath(program); err != nil {
-		if program = os.Args[0]; strings.Contains(program, "/go-build") {
+		if program = os.Args[0]; version.BuiltByGoRun(program) {
 			program = "go run ./cmd/minectl"
 		}
 	}

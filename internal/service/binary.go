@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"minectl/internal/config"
+	"minectl/internal/version"
 )
 
 // Binary is one of minectl's programs, at a path that a settings file can name for good.
@@ -39,7 +40,7 @@ func findBinary(paths config.Paths, name, self string, tempDirs []string) (Binar
 	}
 	if found == "" {
 		where := "beside " + self
-		if builtByGoRun(self) {
+		if version.BuiltByGoRun(self) {
 			where = "at a lasting path (`go run` deletes what it builds)"
 		}
 		return Binary{}, fmt.Errorf("no %s %s or on PATH; install all the programs, as `go install ./cmd/...` does", name, where)
@@ -75,18 +76,10 @@ func (b Binary) Place() error {
 
 func lookPath(name string) string {
 	path, err := exec.LookPath(name)
-	if err != nil || !filepath.IsAbs(path) || builtByGoRun(path) {
+	if err != nil || !filepath.IsAbs(path) || version.BuiltByGoRun(path) {
 		return ""
 	}
 	return path
-}
-
-// builtByGoRun knows the go command's work folder (b001/exe) and its cache (HASH-d).
-func builtByGoRun(path string) bool {
-	dir := filepath.Dir(path)
-	const cacheEntry = 64 + len("-d")
-	cached := len(filepath.Base(dir)) == cacheEntry && strings.HasSuffix(dir, "-d")
-	return cached || strings.Contains(dir, "/go-build") && filepath.Base(dir) == "exe"
 }
 
 func resolved(path string) string {

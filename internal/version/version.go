@@ -1,7 +1,11 @@
 // Package version names this build, for all three programs.
 package version
 
-import "runtime/debug"
+import (
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+)
 
 // release is set by the release build.
 var release string
@@ -15,4 +19,12 @@ func String() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+// BuiltByGoRun reports whether a program's path is in the go command's work folder (b001/exe) or its cache (HASH-d).
+func BuiltByGoRun(path string) bool {
+	dir := filepath.Dir(path)
+	const cacheEntry = 64 + len("-d")
+	cached := len(filepath.Base(dir)) == cacheEntry && strings.HasSuffix(dir, "-d")
+	return cached || strings.Contains(dir, "/go-build") && filepath.Base(dir) == "exe"
 }

@@ -55,6 +55,8 @@ func (s *Site) enforceable(p record.Proposal) bool {
 		return true
 	case p.Replay == nil || !p.Replay.SupportsDenial():
 		return false
+	case p.Written == nil && agents.HooksCannotRun():
+		return false // a written line works at once
 	default:
 		return p.Pattern.Occasions() >= s.Mining.HookSessions || SaidSince(p) > 0
 	}
