@@ -152,18 +152,3 @@ func TestExcludedProjectAndNoArchive(t *testing.T) {
 		t.Errorf("Stats = %+v, %v", stats, err)
 	}
 }
-
-// BenchmarkNothingNew is a fresh process's scan of 10,000 unchanged files.
-func BenchmarkNothingNew(b *testing.B) {
-	a, s := newScanner(b)
-	for i := range 10_000 {
-		id := fmt.Sprint("s", i)
-		apptest.Append(b, apptest.TranscriptPath(a, fmt.Sprint("p", i%100), id), apptest.Typed(shop, id, 1, "hello"))
-	}
-	mustScan(b, a, s)
-	for b.Loop() {
-		if report := mustScan(b, a, NewScanner(s.store, s.writer)); report.Files != 0 || report.Transcripts != 10_000 {
-			b.Fatalf("Scan = %+v", report)
-		}
-	}
-}
