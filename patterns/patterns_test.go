@@ -78,6 +78,11 @@ func TestSteeringAndFeatureTalkGiveNothing(t *testing.T) {
 		{"add feature 1", "add feature 2", "add feature 3", "add feature 4"},
 		{"here: [REDACTED]", "no, [REDACTED]", "use [REDACTED]"},
 		{"commit this", "ok commit and push", "commit it please"},
+		{"the undo button shouldn't be grey", "no, make the undo button smaller", "don't put the undo button on the left"},
+		{"the postage is wrong", "no, the postage is still incorrect for Peru", "wrong postage on the receipt"},
+		{"release done yet?", "is the release finished?", "release done?"},
+		{"não funciona", "ainda não funciona", "não funcionou"},
+		slices.Repeat([]string{"commit and push"}, 12),
 		{"the navbar should stick to the top", "don't show the navbar when printing", "navbar links in green, not red"},
 	} {
 		if found := mine(patterns.Options{}, daily(remarks...)).Patterns; len(found) > 0 {

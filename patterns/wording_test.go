@@ -94,4 +94,17 @@ func TestWording(t *testing.T) {
 	}
 }
 
+func TestTitlesKeepWhatWasMeant(t *testing.T) {
+	for want, said := range map[string][]string{
+		"Do not use docker, use podman.":     {"don't use docker", "podman, remember", "I said podman"},
+		"Do not run the importer from here.": {"don't run the importer from here", "no! the importer again", "don't run the importer from here!"},
+		"No hagas commit sin preguntarme.":   {"no hagas commit sin preguntarme", "otra vez hiciste commit", "no hagas commit sin preguntarme!"},
+		"Não use lodash.":                    {"não use lodash", "lodash de novo", "não use lodash!"},
+	} {
+		if p := only(t, mine(patterns.Options{}, daily(said...)).Patterns); p.Title != want {
+			t.Errorf("want %q, got %q", want, p.Title)
+		}
+	}
+}
+
 const checklist = "- export the glossary\n- compile the handbook\n- notify the printers"

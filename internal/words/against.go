@@ -9,6 +9,9 @@ func markAgainst(list []Word) {
 			against = false
 		}
 		switch {
+		case w.Stem == "mustnt" && !isASCII(w.Text):
+			markBackwards(list[:i+1]) // Japanese and Korean negate what came before
+			against = false
 		case w.Stem == "without":
 			against = !against // "never push without testing" asks for tests
 		case negates(list, i):
@@ -18,6 +21,13 @@ func markAgainst(list []Word) {
 		case !w.Stop:
 			w.Against = against
 		}
+	}
+}
+
+// markBackwards marks the clause that ends the list.
+func markBackwards(list []Word) {
+	for i := len(list) - 1; i > 0 && !list[i].Opens; i-- {
+		list[i-1].Against = !list[i-1].Stop
 	}
 }
 
@@ -32,7 +42,7 @@ func negates(list []Word, i int) bool {
 	case "stop":
 		return list[i].Opens || before == "please" || before == "and" || before == "to"
 	case "no":
-		return !answersNo(after)
+		return after != "" && !onlyAnswers(list[i].Text) && !answersNo(list[i+1].Text) // by spelling, since a Spanish "no" negates its verb
 	case "not", "dont", "doesnt", "isnt", "arent", "shouldnt", "wont":
 		// "why not X", "shouldn't we X" and "you did not X" all ask for X.
 		asks := before == "why" || isSubject(after) || before == "did" || before == "you" && stemAt(list, i-2) == "did"
@@ -48,11 +58,21 @@ func negates(list []Word, i int) bool {
 	}
 }
 
+// onlyAnswers reports whether a language's "no" is one that never negates the next word.
+func onlyAnswers(no string) bool {
+	switch no {
+	case "nein", "いいえ", "いや", "아니", "아니요", "아니야":
+		return true
+	default:
+		return false
+	}
+}
+
 // answersNo reports whether a "no" before this word is an answer whose comma was left out.
 func answersNo(next string) bool {
 	switch next {
-	case "", "use", "just", "please", "let", "lets", "the", "a", "its", "thats", "run", "put", "keep", "do", "go",
-		"tri", "make", "always", "no", "wait", "but", "onli", "problem", "worri":
+	case "use", "just", "please", "pls", "let", "lets", "the", "a", "its", "thats", "run", "put", "keep", "do", "go",
+		"try", "make", "always", "no", "wait", "but", "only", "problem", "worries", "usa":
 		return true
 	default:
 		return isSubject(next)

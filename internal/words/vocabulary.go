@@ -9,13 +9,18 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
 )
 
 //go:embed vocabulary.txt
 var vocabularyText string
 
-// longestIdeographWord is in characters.
-const longestIdeographWord = 7
+const (
+	// longestIdeographWord is in characters.
+	longestIdeographWord = 7
+	// shortestRussianStem is the length from which a listed word stands for its inflections too.
+	shortestRussianStem = 4
+)
 
 type lists struct {
 	stop      map[string]bool   // by spelling
@@ -64,6 +69,8 @@ func (v *lists) addSynonyms(head string, others []string) {
 		switch {
 		case compound:
 			v.compounds[[2]string{first, second}] = head
+		case isCyrillic(word) && utf8.RuneCountInString(snowball(word)) >= shortestRussianStem:
+			v.exact[word], v.synonyms[snowball(word)] = stem, stem
 		case exact || !isASCII(word):
 			v.exact[word] = stem
 		default:
@@ -105,12 +112,19 @@ func (v *lists) knownPrefix(run string) int {
 }
 
 func snowball(word string) string {
-	if len(word) <= 2 || !isASCII(word) {
-		return word
-	}
 	env := snowballstem.NewEnv(word)
-	english.Stem(env)
+	switch {
+	case isCyrillic(word):
+		russian.Stem(env)
+	case len(word) > 2 && isASCII(word):
+		english.Stem(env)
+	}
 	return env.Current()
+}
+
+func isCyrillic(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return first > unicode.MaxASCII && unicode.Is(unicode.Cyrillic, first)
 }
 
 func isASCII(word string) bool {

@@ -15,6 +15,8 @@ func TestStemsFoldInflectionsSynonymsAndTranslations(t *testing.T) {
 		{"Please open the pull request!", "opening PRs"},
 		{"remove the folders", "deleted directory"},
 		{"請更新文檔", "update the documentation"},
+		{"обновите миграции", "update the migrations"},
+		{"actualiza las traducciones", "update the translations"},
 		{"see https://example.com/a/b/pull/12", "see PR #99"},
 		{"edit /home/a/src/app/cache.go", "edit cache.go"},
 		{"Don’t hard-code it", "hardcoded"},
@@ -39,6 +41,7 @@ func TestNegated(t *testing.T) {
 	for text, want := range map[string]bool{
 		"we don't use npm here": true, "pnpm, not npm!": true, "stop adding comments": true,
 		"no emojis": true, "use tabs instead of spaces": true, "不要提交": true, "why did you mock it?": true,
+		"no hagas commit": true, "pipは使わないで": true, "푸시하지 마세요": true, "nein benutze bun": false,
 		"no, use pnpm": false, "no use pnpm": false, "don't forget the changelog": false,
 		"you didn't run the tests": false, "why not use a map?": false, "shouldn't we lint first?": false,
 	} {

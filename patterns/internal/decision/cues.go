@@ -2,6 +2,7 @@ package decision
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,6 +33,17 @@ var cues = sync.OnceValue(func() cueSet {
 			`deadlock(?:s|ed)|leak(?:s|ed)|flaky|unreliable`),
 	}
 })
+
+// Every match of the expressions holds one of these, which are far quicker to look for.
+var (
+	remarkWords  = []string{"we", "let", "remind me", "revisit", "reconsider", "instead of", "rather than", "trade", "versus", "vs", "pros and", "deprecate"}
+	deadEndWords = []string{"tried", "abandon", "scrap", "give up", "back out", "roll back", "revert", "because", "since"}
+)
+
+func mentions(sentence string, phrases []string) bool {
+	lower := strings.ToLower(sentence)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(lower, phrase) })
+}
 
 // reasonIn splits a sentence into what it says and the reason that it gives, if it gives one.
 func reasonIn(sentence string) (claim, reason string) {

@@ -43,6 +43,9 @@ func (f *Finder) addDeadEnd(turn *record.Event, sentence string) {
 }
 
 func droppedIn(sentence string) (approach, why string) {
+	if !mentions(sentence, deadEndWords) {
+		return "", ""
+	}
 	c := cues()
 	for _, form := range []*regexp.Regexp{c.tried, c.dropped} {
 		if match := form.FindStringSubmatch(sentence); match != nil && c.failed.MatchString(match[2]) {

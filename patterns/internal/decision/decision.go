@@ -77,6 +77,8 @@ func (f *Finder) addRemark(turn *record.Event, sentence, previous string) {
 	c := cues()
 	var r remark
 	switch {
+	case !mentions(sentence, remarkWords):
+		return
 	case c.reopens.MatchString(sentence):
 		r.stance = reopens
 	case c.settles.MatchString(sentence):

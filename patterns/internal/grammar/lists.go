@@ -39,11 +39,16 @@ const (
 		test throw tidy touch trace track translate treat triage trigger trim trust try turn type typecheck undo uninstall update upgrade
 		upload use validate verify view wait walk warn watch wire work wrap write
 		usa usar utilise benutze verwende ejecuta rode lance crea crie erstelle elimina borra supprime actualiza atualize agrega
-		adicione ajoute arregla corrige corrija verifica verifique revisa responde antworte`
+		adicione ajoute arregla corrige corrija verifica verifique revisa responde antworte
+		utiliza utilisez nutze roda executa escribe escreva schreib schreibe cria haz faz fais mach mache mantenha garde behalte compila
+		quita remova apague entferne atualiza aktualisiere adiciona behebe korrigiere cambia modifica altere mude comprueba confira
+		responda contesta reutiliza reutilize simplifica simplifique simplifie vereinfache despliega instala instale installe installiere
+		reinicia reinicie implementa implemente implementiere explica explique pregunta pergunte frag leia lis revierte deshaz reverta annule`
 
 	// notAfterVerbWords show that "test" or "build" was a noun, or "not" no ban.
 	notAfterVerbWords = `is are was were has have had does doesnt did didnt isnt arent fails failed failing failure failures
-		passes passed passing broke broken looks seems still works error errors says shows sure know think understand see worry yet really quite`
+		passes passed passing broke broken looks seems still works error errors says shows sure know think understand see worry yet really quite
+		finished succeeded ready green ok okay went worked took`
 
 	askingWords  = `why what whats how where which who is are was were does did do isnt arent any`
 	blamedWords  = `used added wrote created edited pushed committed mocked hardcoded installed imported keep`

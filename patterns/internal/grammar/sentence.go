@@ -157,7 +157,8 @@ func (s *Sentence) clause(from, to int) Clause {
 	case head.Text == "do":
 		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
 	default:
-		c.Order = IsVerb(head) && !lists().notAfterVerb[next]
+		// "Deploy done?" asks, and "mark done" orders.
+		c.Order = IsVerb(head) && !lists().notAfterVerb[next] && (next != "done" || !strings.Contains(s.Text, "?"))
 	}
 	if slices.ContainsFunc(s.Words[c.Head:to], func(w words.Word) bool { return w.Stem == "please" && !isLatin(w) }) {
 		c.Order = true // languages that end on the verb

@@ -76,6 +76,16 @@ var rivals = sync.OnceValue(func() map[string][]string {
 // Rivals returns the stems of the tools or styles that compete with this one.
 func Rivals(stem string) []string { return rivals()[stem] }
 
+// IsErrand reports whether the stem is one of those that everyone's errands, such as "commit and push", are made of.
+func IsErrand(stem string) bool {
+	switch stem {
+	case "commit", "push", "pr", "merg", "branch", "main", "git", "plan", "ship", "diff":
+		return true
+	default:
+		return false
+	}
+}
+
 // Sentence is a sentence with what the lexicon recognises in it.
 type Sentence struct {
 	grammar.Sentence

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"minectl/internal/config"
 	"minectl/internal/record"
+	"minectl/internal/words"
 	"minectl/patterns/internal/activity"
 	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/model"
@@ -27,7 +29,7 @@ const (
 	unworded = 0.7
 	// doubtful is the most log odds for what may be no pattern at all. It is below worthShowing.
 	doubtful = -1.5
-	// habit is the number of occasions from which even "commit and push" is worth a look.
+	// habit is the number of occasions from which an errand is worth a look, if it is asked for in some particular way.
 	habit = 10
 	// A pattern keeps its score for freshDays of the project's activity after it
 	// was last said, and then loses half of it every halfLife such days.
@@ -54,6 +56,9 @@ type Result struct {
 
 // Miner mines one project.
 type Miner struct {
+	// NoThemes is for measuring how a history would fare whose subjects the lexicon does not know.
+	NoThemes bool
+
 	options     Options
 	speech      *speech.Reader
 	lexicon     *lexicon.Reader
@@ -80,6 +85,9 @@ func (m *Miner) Add(t record.Transcript) {
 	defer finding.Wait()
 	finding.Go(func() { m.activity.Add(t) })
 	session := m.speech.Read(t)
+	if m.NoThemes {
+		session = session.WithoutThemes()
+	}
 	for _, turn := range session.Turns {
 		m.activeDays[dayOf(turn.Event.Time)] = true
 	}
@@ -143,17 +151,27 @@ func (m *Miner) spoken() []record.Pattern {
 
 // judge returns a group's log odds, now that its wording is known.
 func (m *Miner) judge(g recur.Group, p record.Pattern) float64 {
-	chore := g.Theme != nil && g.Theme.Worth == lexicon.Low && p.Occasions() < habit
+	errand := g.Theme != nil && g.Theme.Worth == lexicon.Low
+	chore := errand && p.Occasions() < habit || (errand || g.Theme == nil) && isBare(p.Title)
+	unclear := p.NeedsWording && g.Theme == nil && (p.Occasions() < 3 || strings.HasSuffix(p.Title, "?"))
 	switch {
 	case g.Insisted:
 		return g.Logit
-	case chore, m.history.Steers(g), p.NeedsWording && g.Theme == nil && p.Occasions() < 3:
+	case chore, m.history.Steers(g), unclear:
 		return min(g.Logit, doubtful)
 	case p.NeedsWording:
 		return g.Logit - unworded
 	default:
 		return g.Logit
 	}
+}
+
+// isBare reports whether a title names no more than the errand itself, as "Commit and push the changes" does.
+func isBare(title string) bool {
+	return !slices.ContainsFunc(words.Parse(title), func(w words.Word) bool {
+		limits := w.Against || slices.Contains([]string{"always", "before", "after", "first"}, w.Stem)
+		return limits || !w.Stop && !w.Light && !lexicon.IsErrand(w.Stem)
+	})
 }
 
 func (m *Miner) describe(g recur.Group) record.Pattern {

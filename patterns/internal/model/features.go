@@ -20,6 +20,7 @@ func CorrectionFeatures(t *speech.Turn) Features {
 	f.Flag("stopped", t.Stopped)
 	f.Flag("asked", t.Asked)
 	f.Flag("edited", t.Edited)
+	f.Flag("objects", t.Objects())
 	f.Flag("kind "+string(t.Event.Kind), true)
 	var cues, reply lexicon.Cues
 	var stems []string
@@ -34,6 +35,7 @@ func CorrectionFeatures(t *speech.Turn) Features {
 	for _, s := range t.Reply {
 		reply |= s.Cues
 	}
+	f.Flag("bans a means", slices.ContainsFunc(t.Sentences, bansMeans))
 	f.Flag("question", asks)
 	f.Flag("order", orders)
 	f.Flag("against", against)
@@ -50,6 +52,16 @@ func CorrectionFeatures(t *speech.Turn) Features {
 	}
 	f.words(stems)
 	return f
+}
+
+// bansMeans recognises "we don't use X".
+func bansMeans(s lexicon.Sentence) bool {
+	for i, w := range s.Words {
+		if w.Against && !s.Question && s.IsMeans(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // StandingFeatures describes one sentence of a turn.

@@ -87,6 +87,7 @@ func (h *History) features(g *Group) model.Features {
 		}))
 		f.Add("exclusive", math.Log(h.exclusiveness(g)))
 		f.Add("chore", share(h.isChore))
+		f.Add("substance", math.Log(0.02+h.substance(said)))
 	}
 	f.Add("occasions", math.Log(n/3))
 	if g.fit > 0 {
@@ -139,14 +140,24 @@ func (h *History) exclusiveness(g *Group) float64 {
 	return min(1, float64(len(g.Members))/float64(uses))
 }
 
+// substance is the share of what the members have in common that is more than light words and errands.
+func (h *History) substance(said []Member) float64 {
+	sum := h.sum(said)
+	var solid float64
+	for _, id := range sum.touched {
+		if st := &h.stems[id]; !st.light && !lexicon.IsErrand(st.text) {
+			solid += sum.values[id] * sum.values[id]
+		}
+	}
+	return solid / sum.squaredLength()
+}
+
 // isChore reports whether the member's words are those of an errand such as "commit and push".
 func (h *History) isChore(s *Saying, m Member) bool {
 	for _, t := range s.Terms {
-		if m.Words.Has(int(t.At)) && !h.stems[t.ID].light && !choreStems[h.stems[t.ID].text] {
+		if m.Words.Has(int(t.At)) && !h.stems[t.ID].light && !lexicon.IsErrand(h.stems[t.ID].text) {
 			return false
 		}
 	}
 	return true
 }
-
-var choreStems = map[string]bool{"commit": true, "push": true, "pr": true, "merg": true, "branch": true, "main": true, "git": true, "plan": true}

@@ -26,6 +26,7 @@ type Turn struct {
 	dissents   bool    // it starts with "no" or the like
 	response   []Term
 	insists    bool
+	deeds      []string // see speech.Turn.Ran; kept only while pushback is scarce
 }
 
 // Term is a content word of a saying.
@@ -34,6 +35,7 @@ type Term struct {
 	At                uint8 // its position among all the words
 	Against, Unwanted bool
 	Means             bool    // named as what to do something with: "use X", "via X"
+	Definite          bool    // it follows "the"
 	weight            float32 // in the saying's unit vector; 0 for a repeat
 }
 
@@ -44,9 +46,11 @@ type Saying struct {
 	Terms    []Term
 	Clauses  []grammar.Span
 	Orders   grammar.Span // the words of the clauses that are orders
+	Heads    grammar.Span // the verbs of those orders
 	Themes   []grammar.Hit
 	Cues     lexicon.Cues
 	Question bool
+	Tweaks   bool    // it sets one value: "make it 50"
 	Echo     float64 // see speech.Turn.Echo
 	Standing float64 // the log odds that it is meant to last
 }
@@ -73,24 +77,27 @@ type History struct {
 	scratch      accumulator
 }
 
-type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed, dissent, surface, ruling lexicon.Cues }
+type cueSets struct{ lasting, firm, passing, failure, chore, product, musing, choosing, deed, dissent, surface, particular, complaint, relapse, ruling lexicon.Cues }
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
 	return &History{weights: weights, stemIDs: map[string]int32{}, responses: responses{ids: map[string]int32{}},
 		built: map[string]bool{}, tools: map[string]bool{}, cues: cueSets{
-			lasting:  lexicon.Cue("lasting", "reminder", "repeated", "custom"),
-			firm:     lexicon.Cue("ban", "contrast", "blame", "denial", "again", "immovable", "undoing", "ensure"),
-			choosing: lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
-			passing:  lexicon.Cue("passing"),
-			failure:  lexicon.Cue("failure", "observation"),
-			chore:    lexicon.Cue("chore"),
-			product:  lexicon.Cue("product", "internals", "wish"),
-			ruling:   lexicon.Cue("lasting", "reminder", "repeated", "custom", "ban", "ensure", "should", "blame", "immovable"),
-			surface:  lexicon.Cue("product"),
-			dissent:  lexicon.Cue("dissent"),
-			deed:     lexicon.Cue("deed"),
-			musing:   lexicon.Cue("musing"),
+			lasting:    lexicon.Cue("lasting", "reminder", "repeated", "custom"),
+			firm:       lexicon.Cue("ban", "contrast", "blame", "denial", "again", "immovable", "undoing", "ensure"),
+			choosing:   lexicon.Cue("means", "contrast", "custom", "ban", "lasting"),
+			passing:    lexicon.Cue("passing"),
+			failure:    lexicon.Cue("failure", "observation"),
+			chore:      lexicon.Cue("chore"),
+			product:    lexicon.Cue("product", "internals", "wish"),
+			ruling:     lexicon.Cue("lasting", "reminder", "repeated", "custom", "ban", "ensure", "should", "blame", "immovable"),
+			surface:    lexicon.Cue("product"),
+			particular: lexicon.Cue("particular"),
+			complaint:  lexicon.Cue("failure", "denial"),
+			relapse:    lexicon.Cue("relapse"),
+			dissent:    lexicon.Cue("dissent"),
+			deed:       lexicon.Cue("deed"),
+			musing:     lexicon.Cue("musing"),
 		}}
 }
 
@@ -121,6 +128,9 @@ func (h *History) Add(session speech.Session) (corrections []record.Ref) {
 			dissents: len(t.Sentences) > 0 && t.Sentences[0].Cues&h.cues.dissent != 0 && !t.Asked,
 			response: h.responses.terms(t.Response),
 		})
+		if h.insistent <= littlePushback {
+			h.Turns[len(h.Turns)-1].deeds = slices.Concat(t.Ran, t.Touched)
+		}
 		for j := range t.Sentences {
 			h.addSaying(&t.Sentences[j], t.Echo(&t.Sentences[j]), h.weights.Standing.Logit(model.StandingFeatures(t, &t.Sentences[j])))
 		}
@@ -134,12 +144,14 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
 		Themes: s.Themes, Cues: s.Cues, Question: s.Question, Standing: standing, Echo: echo,
 	}
+	saying.Tweaks = s.Cues&h.cues.ruling == 0 && s.Unwanted == 0 && slices.ContainsFunc(s.Words, isShortNumber)
 	corrects := h.Turns[saying.Turn].dissents || s.Cues&h.cues.firm != 0 || slices.ContainsFunc(s.Words, namesHost)
 	for i, w := range s.Words {
 		if w.Stop && (!corrects || !isLongNumber(w.Text)) {
 			continue
 		}
 		term := Term{ID: h.stemID(w.Stem), At: uint8(i), Against: w.Against, Unwanted: s.Unwanted.Has(i), Means: s.IsMeans(i)}
+		term.Definite = i > 0 && s.Words[i-1].Text == "the"
 		st := &h.stems[term.ID]
 		st.light, st.trade = w.Light, st.trade || s.Trade.Has(i)
 		if n := len(st.sayings); n == 0 || st.sayings[n-1] != id {
@@ -155,6 +167,7 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 		saying.Clauses = append(saying.Clauses, grammar.Range(c.From, c.To))
 		if c.Order {
 			saying.Orders |= grammar.Range(c.From, c.To)
+			saying.Heads |= 1 << c.Head
 		}
 	}
 	h.Sayings = append(h.Sayings, saying)
@@ -167,6 +180,10 @@ func (h *History) addSaying(s *lexicon.Sentence, echo, standing float64) {
 // isLongNumber recognises a port or the like, which matters when someone corrects it.
 func isLongNumber(word string) bool {
 	return len(word) >= 4 && strings.Trim(word, "0123456789") == ""
+}
+
+func isShortNumber(w words.Word) bool {
+	return len(w.Text) < 4 && strings.Trim(w.Text, "0123456789") == ""
 }
 
 func namesHost(w words.Word) bool {
@@ -190,7 +207,7 @@ func (h *History) insists(s *Saying) bool {
 	if t.Length <= maxLength/8 && slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Means && s.Orders.Has(int(t.At)) }) {
 		return true // "use tabs"
 	}
-	return t.Length <= maxLength && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.dissents || t.Correction > 0.5)
+	return t.Length <= maxLength && (!s.Tweaks || t.dissents) && (s.Cues&(h.cues.lasting|h.cues.firm) != 0 || t.dissents || t.Correction > 0.5)
 }
 
 // around widens a span to the whole clauses that it touches.

@@ -80,30 +80,42 @@ func (c *chooser) unclaimed(id int32, groupSize int, orders bool) []Member {
 	return found
 }
 
-// isFeatureTalk reports whether the group is only different wishes for one part of an interface.
-func (h *History) isFeatureTalk(g *Group) bool {
-	return g.Theme == nil && !slices.ContainsFunc(g.Members, func(m Member) bool {
-		cues := h.Sayings[m.Saying].Cues
-		return cues&h.cues.surface == 0 || cues&h.cues.lasting != 0
-	}) && h.cohesion(g.Members) < 0.4
+// gatherByDeed adds the unclaimed pushback that followed the same command or edit
+// as two of the members did, provided that one of them names it.
+func (c *chooser) gatherByDeed(g *Group) {
+	if !c.standsOut(g) {
+		return
+	}
+	turns := c.turnsOf(g)
+	for i := range c.Sayings {
+		s := &c.Sayings[i]
+		if c.claimed[i] != 0 || len(s.Terms) == 0 || s.Cues&c.cues.failure != 0 || !c.insists(s) || slices.Contains(turns, s.Turn) {
+			continue
+		}
+		joined := append(slices.Clone(g.Members), Member{int32(i), 1 << s.Terms[0].At})
+		if slices.ContainsFunc(c.Turns[s.Turn].deeds, func(deed string) bool { return c.provokes(deed, joined) }) {
+			g.Members, turns = inOrder(joined), append(turns, s.Turn)
+		}
+	}
 }
 
-// Steers reports whether a group may be no more than the same bit of steering, such as "use
-// the second one", given twice: it has no theme, and nothing in it sounds like a rule or names a tool.
-func (h *History) Steers(g Group) bool {
-	if g.Theme != nil || g.Insisted || g.Source == FromRule || len(g.Reverses) > 0 {
-		return false
+// provokes reports whether three of the members, and few other turns, followed a deed that one of them names.
+func (h *History) provokes(deed string, members []Member) bool {
+	id, known := h.stemIDs[deed]
+	following, named := map[int32]bool{}, false
+	for _, m := range members {
+		if s := &h.Sayings[m.Saying]; known && slices.Contains(h.Turns[s.Turn].deeds, deed) {
+			_, names := s.find(id)
+			following[s.Turn], named = true, named || names
+		}
 	}
-	if h.isFeatureTalk(&g) {
-		return true
+	all := 0
+	for _, t := range h.Turns {
+		if slices.Contains(t.deeds, deed) {
+			all++
+		}
 	}
-	return len(h.representatives(g.Members)) < insistedTurns && !slices.ContainsFunc(g.Members, func(m Member) bool {
-		s := &h.Sayings[m.Saying]
-		return s.Cues&h.cues.ruling != 0 || slices.ContainsFunc(s.Terms, func(t Term) bool {
-			st := &h.stems[t.ID]
-			return m.Words.Has(int(t.At)) && (st.trade || h.tools[st.text] || t.Means && !st.light || len(h.rivals(t.ID)) > 0)
-		})
-	})
+	return named && len(following) >= insistedTurns && all <= 2*len(following)
 }
 
 // favourPushback completes the chosen groups that stand out, and raises those said often enough.
@@ -111,6 +123,7 @@ func (c *chooser) favourPushback() {
 	for i := range c.chosen {
 		g := &c.chosen[i]
 		c.gather(g, 0)
+		c.gatherByDeed(g)
 		c.claim(g)
 		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns && !c.isFeatureTalk(g) {
 			g.Logit, g.Insisted = max(g.Logit, insistedLogit), true

@@ -18,6 +18,9 @@ import (
 	"slices"
 )
 
+// noThemes is the folder, within the results, of those mined without the lexicon's themes.
+const noThemes = "no-themes"
+
 func main() {
 	labels := flag.String("labels", "", "the folder of PROJECT.json label files")
 	corpus := flag.String("corpus", "", "the folder of PROJECT transcript folders")
@@ -49,7 +52,7 @@ func run(ctx context.Context, labels, corpus, weights, results, model string) er
 	if results == "" {
 		return nil
 	}
-	if err := os.MkdirAll(results, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(results, noThemes), 0o700); err != nil {
 		return fmt.Errorf("make results folder: %w", err)
 	}
 	embed, err := embedWith(model)
@@ -58,8 +61,11 @@ func run(ctx context.Context, labels, corpus, weights, results, model string) er
 	}
 	for i, heldOut := range projects {
 		others := slices.Delete(slices.Clone(projects), i, i+1)
-		if err := writeJSON(filepath.Join(results, heldOut.name+".json"), resultOf(heldOut, train(others), embed)); err != nil {
-			return err
+		fitted := train(others)
+		for _, dir := range []string{"", noThemes} {
+			if err := writeJSON(filepath.Join(results, dir, heldOut.name+".json"), resultOf(heldOut, fitted, embed, dir == noThemes)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

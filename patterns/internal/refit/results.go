@@ -21,8 +21,9 @@ type resultTurn struct {
 	Correction bool   `json:"correction"`
 }
 
-func resultOf(p *project, weights *model.Weights, embed func(string) []float32) result {
+func resultOf(p *project, weights *model.Weights, embed func(string) []float32, unthemed bool) result {
 	miner := mine.New(mine.Options{Project: p.name, Embed: embed}, weights)
+	miner.NoThemes = unthemed
 	for _, t := range p.transcripts {
 		miner.Add(t)
 	}

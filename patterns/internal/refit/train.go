@@ -14,8 +14,10 @@ const marginalTarget = 0.35
 
 // train fits the models. The last two learn from the groups that their priors would choose.
 func train(projects []*project) *model.Weights {
+	correction := fit(collect(projects, correctionExamples), correctionPrior)
+	projects = withUnthemedTwins(projects)
 	w := &model.Weights{
-		Correction: fit(collect(projects, correctionExamples), correctionPrior),
+		Correction: correction,
 		Standing:   fit(collect(projects, standingExamples), standingPrior),
 		Belonging:  belongingPrior.means,
 		Rank:       rankPrior.means,
@@ -23,6 +25,21 @@ func train(projects []*project) *model.Weights {
 	w.Belonging = fit(collect(projects, func(p *project) []example { return belongingExamples(p, w) }), belongingPrior)
 	w.Rank = fit(collect(projects, func(p *project) []example { return rankExamples(p, w) }), rankPrior)
 	return w
+}
+
+// withUnthemedTwins adds each project as it would look if the lexicon knew none of its
+// subjects. Otherwise the themes take the good groups, and the models see few without one.
+func withUnthemedTwins(projects []*project) []*project {
+	all := slices.Clone(projects)
+	for _, p := range projects {
+		twin := *p
+		twin.sessions = nil
+		for _, s := range p.sessions {
+			twin.sessions = append(twin.sessions, s.WithoutThemes())
+		}
+		all = append(all, &twin)
+	}
+	return all
 }
 
 // collect gathers every project's examples. A project's weight grows only with

@@ -8,6 +8,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/words"
+	"minectl/patterns/internal/grammar"
 	"minectl/patterns/internal/lexicon"
 )
 
@@ -18,6 +19,21 @@ type Session struct {
 	Built []string
 	// Tools is the stems in the names of the programs, skills and tools that the agent called.
 	Tools []string
+}
+
+// WithoutThemes returns the session as if the lexicon knew none of its subjects.
+func (s Session) WithoutThemes() Session {
+	s.Turns = slices.Clone(s.Turns)
+	for i := range s.Turns {
+		sentences := slices.Clone(s.Turns[i].Sentences)
+		for j := range sentences {
+			sentences[j].Themes = slices.DeleteFunc(slices.Clone(sentences[j].Themes), func(h grammar.Hit) bool {
+				return lexicon.Themes()[h.Entry].Worth != lexicon.Low // everyone's errands are the same
+			})
+		}
+		s.Turns[i].Sentences = sentences
+	}
+	return s
 }
 
 func (s *Session) noteWork(events []record.Event) {

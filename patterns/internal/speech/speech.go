@@ -38,6 +38,8 @@ type Turn struct {
 	Edited  bool // the agent had changed files since their last turn
 	// Prompted is the stems with which the agent's last message ended.
 	Prompted map[string]bool
+	// Ran and Touched are the stems in the agent's last commands, and in the paths that it last edited.
+	Ran, Touched []string
 	// Response is the stems of the reply, and the first things that the agent did.
 	Response []string
 	// Reply is how the agent began its answer.
@@ -83,6 +85,7 @@ func (r *Reader) Read(t record.Transcript) Session {
 		}
 		next.Sentences = r.own(e.Text, earlier)
 		next.Prompted = r.prompted(t.Events[:i])
+		next.Ran, next.Touched = r.deeds(t.Events[:i])
 		next.Reply = r.reply(t.Events[i+1:])
 		next.Response = response(next.Reply, t.Events[i+1:])
 		next.Resend = r.sentElsewhere(next)

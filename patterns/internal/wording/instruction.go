@@ -2,6 +2,7 @@ package wording
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -21,8 +22,8 @@ type rewrite struct {
 }
 
 type expressions struct {
-	toOrder, cleaning                                                             []rewrite
-	norm, state, passing, timed, repair, machine, code, placing, folder, fileType *regexp.Regexp
+	toOrder, cleaning                                                                     []rewrite
+	norm, state, faulty, passing, timed, repair, machine, code, placing, folder, fileType *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() expressions {
@@ -50,16 +51,17 @@ var patterns = sync.OnceValue(func() expressions {
 			{re(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t) `), "do not "},
 			{re(`(?i)\bdo not forget to `), ""},
 			{re(`(?i)^only do `), "use only "},
-			{re(`(?i) here,`), ","},
+			{re(`(?i)(\b(?:from|in|on|to|of|over) here)?(?: here)?,`), "$1,"},
 			{re(`(?i)^do not forget `), "remember "},
 			{re(`(?i)^do not (?:(?:want|need) (?:you )?to|have to) `), "do not "},
 			{re(`(?i)^do not (?:want|need|like) `), "avoid "},
 			{re(`(?i)\bthis (pr|branch|issue)\b`), "the $1"},
 			{re(`\bpr(s?)\b`), "PR$1"},
-			{re(`(?i)(?:[\s,]+(?:as well|too|again|here|now|thanks|then|for me|ok|okay|right|though|from now on|going forward|remember))*[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-]*$`), ""},
+			{re(`(?i)(\b(?:from|in|on|to|of|by|over|until) (?:here|now))?(?:[\s,]+(?:as well|too|again|here|for now|now|thanks|then|for me|ok|okay|right|though|from now on|going forward|remember))*[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-]*$`), "$1"},
 		},
 		norm:     re(`(?i)\b(?:should|must|shouldn['’]?t|(?:has|have|needs?) to|always|never|belongs?|go(?:es)? in)\b`),
 		state:    re(`(?i)\b(?:is|are|isn['’]?t|lives?|runs?|uses?|has|have|means|requires?|needs?)\b`),
+		faulty:   re(`(?i)\b(?:wrong|incorrect|not (?:right|correct))\b`),
 		passing:  re(`(?i)^of\b|\b(?:i|my|this|these|those|now|just|current|today|yesterday|already|still|was|were|again)\b|(?:#|\bpr )\d`),
 		timed:    re(`(?i)\b(?:before|after|when|whenever|if|once|first|every|each|always|until)\b`),
 		repair:   re(`(?i)^(?:get rid of|remove|delete|replace|swap|revert|undo|fix|rename|change|move|show me) (?:the|that|this|those|these) `),
@@ -90,6 +92,8 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 	switch {
 	case start > first.From && q.Words[start-1].Text == "go" && (q.Words[start].Text == "through" || q.Words[start].Text == "via"):
 		return start - 1, "go " + text, order
+	case q.rulesInAnotherLanguage(first):
+		return first.From, q.Text[q.begin(first.From):end], norm // the rules below know only English
 	case first.Order && q.Words[start].Against: // "no need to…"
 		return start, "do not " + text, order
 	case first.Order && q.Words[start].Text == "not" && grammar.IsVerb(q.Words[start+1]): // "let's not…"
@@ -108,6 +112,13 @@ func (q quote) instruction(clauses []grammar.Clause) (int, string, form) {
 	return q.nonOrder(first, end)
 }
 
+// rulesInAnotherLanguage reports whether the clause has a translated "never", "must" or the like.
+func (q quote) rulesInAnotherLanguage(c grammar.Clause) bool {
+	return !q.Question && q.Cues&lexicon.Cue("failure") == 0 && slices.ContainsFunc(q.Words[c.From:c.To], func(w words.Word) bool {
+		return w.Text != w.Stem && slices.Contains([]string{"not", "never", "always", "must", "mustnt", "should"}, w.Stem)
+	})
+}
+
 func (q quote) nonOrder(first grammar.Clause, end int) (int, string, form) {
 	start := first.From
 	for start < min(first.Head, first.To-1) && !isSubject(q.Words[start]) {
@@ -119,6 +130,8 @@ func (q quote) nonOrder(first grammar.Clause, end int) (int, string, form) {
 		return start, text, remark
 	case patterns().norm.MatchString(text):
 		return start, text, norm
+	case q.Cues&lexicon.Cue("denial") != 0 && patterns().faulty.MatchString(text):
+		return start, text, remark
 	case patterns().state.MatchString(text) && !patterns().passing.MatchString(q.Text[q.begin(start):]) || q.Cues&lexicon.Cue("personal", "custom") != 0:
 		return start, text, statement
 	default:

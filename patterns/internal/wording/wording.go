@@ -36,8 +36,11 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 		p.Kind, p.Title, p.NeedsWording, best.reason = theme.Kind, draft, theme.Vague, ""
 	case theme.When != "" && best.isBare():
 		p.Kind, p.Title = theme.Kind, strings.TrimSuffix(p.Title, ".")+" "+theme.When+"."
-	case p.Kind != record.PatternWorkflow:
+	case p.Kind != record.PatternWorkflow && (theme.Kind != record.PatternWorkflow || !words.Negated(p.Title)):
 		p.Kind = theme.Kind
+	}
+	if !p.NeedsWording {
+		p.Title = withRemedy(p.Title, p.Title == draft, quotes)
 	}
 	p.Scope, p.Reason = scopeOf(quotes, theme, best), cmp.Or(best.reason, reasonIn(quotes, p.Title))
 	if p.Kind == record.PatternRule {
