@@ -139,9 +139,14 @@ func (m *Meter) Effects() []record.Effect {
 		record.StandingReversed, record.StandingOverridden, record.StandingBroken, record.StandingUnused, record.StandingWorking,
 		record.StandingUsed, record.StandingUnclear, record.StandingTooEarly, record.StandingQuiet,
 	}
-	slices.SortStableFunc(effects, func(a, b record.Effect) int {
-		return slices.Index(order, a.Standing) - slices.Index(order, b.Standing)
-	})
+	rank := func(e record.Effect) int {
+		// No proposal follows from a tool's standing, so it must not push aside one that does.
+		if e.Artifact == record.ArtifactTool {
+			return len(order) + slices.Index(order, e.Standing)
+		}
+		return slices.Index(order, e.Standing)
+	}
+	slices.SortStableFunc(effects, func(a, b record.Effect) int { return rank(a) - rank(b) })
 	return effects
 }
 
