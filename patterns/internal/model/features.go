@@ -51,6 +51,12 @@ func CorrectionFeatures(t *speech.Turn) Features {
 		f.Flag("no and order", t.Sentences[0].Cues&lexicon.Cue("dissent") != 0 && orders && !t.Asked)
 	}
 	f.words(stems)
+	if len(t.Reply) > 0 {
+		const opening = 4 // words, in which the agent gives way or does not
+		for _, w := range t.Reply[0].Words[:min(len(t.Reply[0].Words), opening)] {
+			f.Add(WordPrefix+"reply "+w.Stem, 0.7)
+		}
+	}
 	return f
 }
 

@@ -24,7 +24,7 @@ var belongingPrior = prior{firmness: 5, means: model.Linear{
 	"failure": -0.6, "head": 0.3, "lone": -0.5, "lead-in": -0.4, "product": -0.3, "musing": -0.2, "own deed": -0.6, "standing": 0.3, "turn length": -0.1, "gap": -0.3,
 }}
 
-var rankPrior = prior{firmness: 5, settled: []string{"occasions", "theme occasions", "history"}, means: model.Linear{
+var rankPrior = prior{firmness: 5, settled: []string{"days", "turn length", "occasions", "theme occasions", "history"}, means: model.Linear{
 	"bias": -1, "theme": 0.3, "worth high": 0.7, "worth low": -1.2, "pair": -0.2, "word": -1, "pushback": -0.5,
 	"cohesion": 1.2, "theme cohesion": 0.4, "trade": 0.3, "built": -0.5, "tool": 0.5, "means": 0.8, "exclusive": 0.2, "chore": -1.5,
 	"occasions": 0.4, "theme occasions": 0.3, "fit": 0.5, "twice": -0.3, "days": 0.8, "history": -0.3, "standing": 0.3, "weakest": 0.4, "turn length": -0.3,
