@@ -20,6 +20,7 @@ type chooser struct {
 	chosen  []Group
 	claimed []grammar.Span // by saying: the clauses that chosen groups rest on
 	near    []bool         // by saying: it is close to a chosen group
+	pending []int32        // the sayings of the ranked groups without a theme, for which alone near is kept
 	citedBy [][]int        // by turn: the chosen groups that have it
 }
 
@@ -29,6 +30,15 @@ func (h *History) distinct(ranked []Group) []Group {
 		History: h, claimed: make([]grammar.Span, len(h.Sayings)),
 		near: make([]bool, len(h.Sayings)), citedBy: make([][]int, len(h.Turns)),
 	}
+	for _, g := range ranked {
+		for _, m := range g.Members {
+			if g.Theme == nil {
+				c.pending = append(c.pending, m.Saying)
+			}
+		}
+	}
+	slices.Sort(c.pending)
+	c.pending = slices.Compact(c.pending)
 	for _, g := range ranked {
 		if len(c.chosen) < maxGroups && !c.restates(&g) && !c.accompanies(&g) {
 			c.take(g)
@@ -111,7 +121,7 @@ func (c *chooser) take(g Group) {
 	sum := c.sum(g.Members)
 	g.centre = sum.unit()
 	length := math.Sqrt(sum.squaredLength())
-	for i := range c.Sayings {
+	for _, i := range c.pending {
 		c.near[i] = c.near[i] || sum.dot(c.Sayings[i].Terms) >= sameCentre*length
 	}
 	c.claim(&g)

@@ -49,6 +49,9 @@ func (r *Reader) appendStems(stems []string, text string) []string {
 
 // Objects reports whether the person speaks against a command that the agent has just run, or asks for its rival.
 func (t *Turn) Objects() bool {
+	if len(t.Ran) == 0 {
+		return false
+	}
 	ran := func(stem string) bool { return slices.Contains(t.Ran, stem) }
 	for _, s := range t.Sentences {
 		for i, w := range s.Words {
