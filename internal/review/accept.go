@@ -70,7 +70,7 @@ func (d *desk) planAccept(ctx context.Context, id string, choice Choice) (gradua
 		return graduate.Plan{}, fmt.Errorf("proposal %s is retired. %s To write it all the same, pass --as", p.ID, p.Remark)
 	case !c.placed && p.Scope != record.ScopeGlobal:
 		// A transcript can name any folder, so one that is not a repository is never written to unasked.
-		if checkouts := c.site.Checkouts(); !slices.Contains(checkouts, withoutLinks(p.Project)) || len(checkouts) > 1 && p.Scope == record.ScopeProject {
+		if checkouts := c.site.Checkouts(); !slices.Contains(checkouts, repo.WithoutLinks(p.Project)) || len(checkouts) > 1 && p.Scope == record.ScopeProject {
 			return graduate.Plan{}, &CheckoutError{Project: p.Project, Checkouts: checkouts}
 		}
 	}

@@ -138,7 +138,7 @@ func namedCheckout(dir string) (repo.Checkout, error) {
 	if checkout, ok := repo.Find(dir); ok {
 		return checkout, nil
 	}
-	return repo.Checkout{Root: withoutLinks(dir), Project: withoutLinks(dir)}, nil
+	return repo.Checkout{Root: repo.WithoutLinks(dir), Project: repo.WithoutLinks(dir)}, nil
 }
 
 // Occurrence is one piece of evidence in its context.

@@ -88,7 +88,7 @@ func memoProject(ctx context.Context, a *app.App, m Memo) (string, error) {
 	if checkout, ok := repo.Find(dir); ok {
 		return cmp.Or(known, checkout.Project), err
 	}
-	return cmp.Or(known, withoutLinks(dir)), err
+	return cmp.Or(known, repo.WithoutLinks(dir)), err
 }
 
 // adopt gives the proposal the person's own words and choices, and brings it back if they had put it away.

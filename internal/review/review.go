@@ -71,7 +71,7 @@ func (d *desk) siteAt(ctx context.Context, project string, checkout repo.Checkou
 
 // checkoutOf returns the project's checkout that holds dir and true, or else its main one.
 func checkoutOf(project, dir string) (repo.Checkout, bool) {
-	main := withoutLinks(project)
+	main := repo.WithoutLinks(project)
 	here, inRepo := repo.Find(dir)
 	if inRepo && here.Project == main {
 		return here, true
@@ -80,15 +80,8 @@ func checkoutOf(project, dir string) (repo.Checkout, bool) {
 	if !ok || checkout.Root != main {
 		checkout = repo.Checkout{Root: main, Project: main}
 	}
-	_, inside := repo.Within(main, withoutLinks(dir))
+	_, inside := repo.Within(main, repo.WithoutLinks(dir))
 	return checkout, inside && !inRepo
-}
-
-func withoutLinks(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
 }
 
 // taken reports whether a project other than this one has a proposal of some id.

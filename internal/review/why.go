@@ -34,7 +34,7 @@ func Why(ctx context.Context, a *app.App, path string, line int) (x Explanation,
 		if err != nil {
 			return err
 		}
-		x.Provenance, err = graduate.Trace(ctx, withoutLinks(path), line, all)
+		x.Provenance, err = graduate.Trace(ctx, repo.WithoutLinks(path), line, all)
 		if i := indexOf(all, x.Marker); i >= 0 {
 			x.Proposal, evidence = &all[i], withFamily(all[i], all).Pattern.Evidence
 		}

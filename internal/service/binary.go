@@ -11,6 +11,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"minectl/internal/config"
+	"minectl/internal/repo"
 	"minectl/internal/version"
 )
 
@@ -32,10 +33,10 @@ func FindBinary(paths config.Paths, name string) (Binary, error) {
 }
 
 func findBinary(paths config.Paths, name, self string, tempDirs []string) (Binary, error) {
-	sibling, onPath := lookPath(filepath.Join(filepath.Dir(resolved(self)), name)), lookPath(name)
+	sibling, onPath := lookPath(filepath.Join(filepath.Dir(repo.WithoutLinks(self)), name)), lookPath(name)
 	found := sibling
 	// Package managers link a lasting name on PATH to a folder that each upgrade renames.
-	if sibling == "" || onPath != "" && resolved(onPath) == sibling {
+	if sibling == "" || onPath != "" && repo.WithoutLinks(onPath) == sibling {
 		found = onPath
 	}
 	if found == "" {
@@ -82,13 +83,6 @@ func lookPath(name string) string {
 	return path
 }
 
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
 func within(path, dir string) bool {
-	return strings.HasPrefix(resolved(path)+"/", resolved(dir)+"/")
+	return strings.HasPrefix(repo.WithoutLinks(path)+"/", repo.WithoutLinks(dir)+"/")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"minectl/internal/config"
+	"minectl/internal/repo"
 )
 
 func program(t *testing.T, path string) string {
@@ -21,7 +22,7 @@ func program(t *testing.T, path string) string {
 }
 
 func TestFindBinary(t *testing.T) {
-	root := resolved(t.TempDir())
+	root := repo.WithoutLinks(t.TempDir())
 	at := func(path string) string { return filepath.Join(root, path) }
 	cache := "cache/ab/" + strings.Repeat("a", 64) + "-d/"
 	for _, path := range []string{"opt/mined", "old/mined", "cellar/1.0/mined", "tmp/x/mined", "tmp/go-build1/b001/exe/mined", cache + "mined"} {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"minectl/internal/repo"
 	"minectl/internal/textfile"
 )
 
@@ -103,7 +104,7 @@ func write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(resolved(path), data, 0o600)
+	return renameio.WriteFile(repo.WithoutLinks(path), data, 0o600)
 }
 
 func failed(path string, err error) error {
@@ -116,11 +117,4 @@ func failed(path string, err error) error {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

@@ -6,6 +6,7 @@ import (
 
 	"minectl/internal/agents"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 )
 
 // hookFile is an agent's user-level registration of minehook. An accepted hook
@@ -17,10 +18,10 @@ type hookFile struct {
 }
 
 // These are the names under which a draft shares the file and the registration.
-func (f hookFile) sharedFile() string { return "file " + resolved(f.path) }
+func (f hookFile) sharedFile() string { return "file " + repo.WithoutLinks(f.path) }
 
 func (f hookFile) sharedRegistration() string {
-	return "registration " + resolved(f.path) + " " + string(f.agent)
+	return "registration " + repo.WithoutLinks(f.path) + " " + string(f.agent)
 }
 
 func (f hookFile) neededBy(p record.Proposal) bool {
@@ -60,7 +61,7 @@ func (p *planner) handOver(ctx context.Context, file hookFile, settings []byte, 
 	if err != nil {
 		return failed(file.path, err)
 	}
-	path := resolved(file.path)
+	path := repo.WithoutLinks(file.path)
 	var layers []record.Layer
 	if blank, was := p.receipt.Blanks[file.path]; without == nil && was {
 		without = blank

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -14,6 +13,7 @@ import (
 	"minectl/internal/agents"
 	"minectl/internal/plain"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 	"minectl/internal/textfile"
 )
 
@@ -87,14 +87,14 @@ func (a *auditor) addAll(dir, glob string, role role, scope record.Scope) {
 
 // add reads a file once, however many names it has. What leads out of the checkout is not the repo's to answer for.
 func (a *auditor) add(file string, role role, scope record.Scope) *document {
-	target := resolved(file)
+	target := repo.WithoutLinks(file)
 	if i := slices.IndexFunc(a.docs, func(d *document) bool { return d.path == target }); i >= 0 {
 		return a.docs[i]
 	}
 	name := file
 	if a.Root != "" {
 		var err error
-		if name, err = filepath.Rel(resolved(a.Root), target); err != nil || !filepath.IsLocal(name) {
+		if name, err = filepath.Rel(repo.WithoutLinks(a.Root), target); err != nil || !filepath.IsLocal(name) {
 			return nil
 		}
 	}
@@ -121,7 +121,7 @@ func (a *auditor) add(file string, role role, scope record.Scope) *document {
 
 // named finds a document by any of its names, relative to the checkout.
 func (a *auditor) named(name string) *document {
-	target := resolved(a.abs(name))
+	target := repo.WithoutLinks(a.abs(name))
 	if i := slices.IndexFunc(a.docs, func(d *document) bool { return d.path == target }); i >= 0 {
 		return a.docs[i]
 	}
@@ -145,9 +145,4 @@ func (a *auditor) abs(name string) string {
 		return name
 	}
 	return filepath.Join(a.Root, name)
-}
-
-func resolved(file string) string {
-	target, _ := filepath.EvalSymlinks(file)
-	return cmp.Or(target, file)
 }

@@ -13,6 +13,7 @@ import (
 
 	"minectl/internal/agents"
 	"minectl/internal/record"
+	"minectl/internal/repo"
 )
 
 type files map[string]string
@@ -29,7 +30,7 @@ type fixture struct {
 
 func newFolder(t *testing.T, content files) *fixture {
 	t.Helper()
-	f := &fixture{t: t, dir: resolved(t.TempDir())}
+	f := &fixture{t: t, dir: repo.WithoutLinks(t.TempDir())}
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	for _, name := range agents.Variables() {
