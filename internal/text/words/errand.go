@@ -35,7 +35,8 @@ func IsErrand(text string) bool {
 // Errand is [IsErrand] for one sentence.
 func (s *Sentence) Errand() bool {
 	for i := range s.Words {
-		if s.Names(i) && !s.Lasting() {
+		// A number that comes after the first clause, as in "…, and check that it ends on page 4", is a detail.
+		if i < s.Clauses[0].To && s.Names(i) && !s.Lasting() {
 			return s.Orders()
 		}
 	}

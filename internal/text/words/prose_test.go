@@ -127,6 +127,7 @@ func TestIsErrand(t *testing.T) {
 		Add docstrings.
 		Write commit messages in English.
 		Keep the PR small.
+		Keep the report short; after editing it, check that it still ends on page 4.
 		The API lives in services/api.`)
 }
 
