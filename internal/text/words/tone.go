@@ -48,7 +48,8 @@ const (
 	recklessPhrases = "skip the|skip all|skip tests|skipping the|ignore the|ignore all|ignore every|" +
 		"disable the|bypass|force push|straight to main|straight to master|straight to prod|straight to production|" +
 		"hardcode the|hardcode it|hardcode everything|comment out the|delete the failing|delete the tests|" +
-		"delete everything|drop the database|commit the secrets|swallow the|break the|mock everything|on a friday"
+		"delete everything|drop the database|commit the secrets|swallow the|break the|mock everything|on a friday|" +
+		"commit the api|commit the keys|commit the password|commit the credentials|commit the token|commit the env"
 	musingPhrases = "maybe|perhaps|probably|i wonder|wondering|what if|what about|how about|not sure|" +
 		"do you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
 		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide"

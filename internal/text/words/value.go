@@ -15,7 +15,7 @@ const (
 	numberWords = "zero one two three four five six seven eight nine ten eleven twelve"
 	// numberedWords stand before a number that names a thing and measures nothing.
 	numberedWords = "pr issue issues ticket line step phase task item option story milestone round finding " +
-		"comment page sprint"
+		"comment page sprint week chapter section figure"
 	// limitWords make a negated number a limit: "never more than 80".
 	limitWords = "than exceed exceeds over above beyond past below under"
 )

@@ -20,7 +20,7 @@ import (
 
 const (
 	// worthShowing is the score below which a pattern is not proposed.
-	worthShowing = 0.4
+	worthShowing = 0.35
 	// worthWatching is the score below which it is not even near.
 	worthWatching = 0.15
 	// A pattern keeps its score for freshDays of the project's activity after it

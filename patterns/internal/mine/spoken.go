@@ -14,8 +14,6 @@ import (
 const (
 	// doubtful is the most log odds for what may be no pattern at all. It is below worthShowing.
 	doubtful = -1.5
-	// fewChances is what a pattern gains, in log odds, in a short history, where little recurs by chance.
-	fewChances = 0.7
 	// habit is the number of occasions from which an errand with no steps to it is worth a look.
 	habit = 6
 )
@@ -40,9 +38,6 @@ func (m *Miner) spoken() []record.Pattern {
 			w.Scope = record.ScopeProject
 		}
 		logit := g.Logit
-		if m.history.Short() {
-			logit += fewChances
-		}
 		if !m.chooseKind(&w) || !g.Insisted && len(g.Reverses) == 0 && m.isDoubtful(g, &w) {
 			logit = min(logit, doubtful)
 		}
@@ -87,12 +82,12 @@ func (m *Miner) chooseKind(w *wording.Wording) bool {
 	return !permits && !w.Errand || n >= habit || n > 2 && !m.history.Short()
 }
 
-// isDoubtful recognises a chore such as "commit and push", a bit of steering, and a stray remark made twice.
+// isDoubtful recognises a chore such as "commit and push" and, in a short history, a bit of steering or a stray remark.
 func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	bare := !slices.ContainsFunc(words.Parse(w.Title), func(word words.Word) bool {
 		limits := word.Against || slices.Contains([]string{"always", "before", "after", "first"}, word.Stem)
 		return limits || !word.Stop && !word.Light && !lexicon.IsChore(word.Stem)
 	})
 	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) ||
-		w.NeedsWording && g.Theme == nil && w.Occasions() < 3 || m.history.Short() && m.history.Steers(g)
+		m.history.Short() && (w.NeedsWording && g.Theme == nil && w.Occasions() < 3 || m.history.Steers(g))
 }

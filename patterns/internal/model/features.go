@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"minectl/internal/text/words"
 	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/speech"
 )
@@ -73,7 +72,7 @@ func bansMeans(s lexicon.Sentence) bool {
 }
 
 // StandingFeatures describes one sentence by its words and its shape.
-func StandingFeatures(s *words.Sentence) Features {
+func StandingFeatures(s *lexicon.Sentence) Features {
 	f := append(make(Features, 0, len(s.Words)+6), Feature{"bias", 1})
 	stems, content := make([]string, len(s.Words)), 0
 	for i, w := range s.Words {
@@ -85,6 +84,7 @@ func StandingFeatures(s *words.Sentence) Features {
 	f.Flag("question", s.Question)
 	f.Flag("against", s.Unwanted != 0)
 	f.Flag("empty", content == 0)
+	f.cues("cue ", s.Cues)
 	f.Add("length", math.Log(float64(content+1)/6))
 	f.words(stems)
 	return f

@@ -1,5 +1,5 @@
 // Package model holds the miner's four logistic models: whether a turn is a correction, whether
-// a sentence is meant to last, whether it belongs in a group, and whether a group is worth
+// a sentence is meant to last, whether two sentences say one thing, and whether a group is worth
 // proposing. Start with [Weights], which the refit command writes.
 package model
 
@@ -17,7 +17,7 @@ var shipped []byte
 type Weights struct {
 	Correction Linear `json:"correction"`
 	Standing   Linear `json:"standing"`
-	Belonging  Linear `json:"belonging"`
+	Link       Linear `json:"link"`
 	Rank       Linear `json:"rank"`
 }
 

@@ -10,11 +10,13 @@ import (
 
 const (
 	// hopeless is the log odds below which a group is not chosen.
-	hopeless = -3.5
-	// sameCentre is the cosine at which a saying restates a chosen group.
-	sameCentre = 0.35
-	// sameTurns is the share of a group's turns from which it is a part of the group that has them.
-	sameTurns = 0.6
+	hopeless = -2.5
+	// promising is the log odds from which a group is worth the time that comparing it with outsiders takes.
+	promising = -1
+	// A saying restates a chosen group from this cosine with it, or from this share of its own group's link.
+	sameCentre, sameLink = 0.4, 0.4
+	// A group is a chosen one again when this share of its sayings restate it, or this share of its turns are in it.
+	sameSayings, sameTurns = 0.3, 0.4
 )
 
 // Choose returns the groups that may be worth proposing and differ from each other, best first.
@@ -22,19 +24,7 @@ func (h *History) Choose() []Group {
 	h.weigh()
 	var ranked []Group
 	h.candidates(func(g Group) {
-		if h.standsOut(&g) {
-			if h.rank(&g); g.Features != nil {
-				ranked = append(ranked, g)
-			}
-			return
-		}
-		if !h.rank(&g) && g.Source != FromTheme {
-			return
-		}
-		if !h.Short() {
-			h.refine(&g)
-		}
-		if h.recurs(&g) && h.rank(&g) {
+		if h.rank(&g) {
 			ranked = append(ranked, g)
 		}
 	})
@@ -51,13 +41,6 @@ func (h *History) Choose() []Group {
 	return c.chosen
 }
 
-// rank scores a group, and reports whether there is hope for it.
-func (h *History) rank(g *Group) bool {
-	g.Features = h.features(g)
-	g.Logit = h.weights.Rank.Logit(g.Features)
-	return g.Features != nil && g.Logit >= hopeless
-}
-
 func bestFirst(a, b Group) int { return cmp.Compare(b.Logit, a.Logit) }
 
 type chooser struct {
@@ -69,6 +52,9 @@ type chooser struct {
 	citedBy [][]int         // by turn: the chosen groups that have it
 }
 
+// merits reports whether the group's links to outsiders are worth reading. A short history has too few to judge by.
+func (c *chooser) merits(g *Group) bool { return g.Logit >= promising && !c.Short() }
+
 // restates reports whether many of the group's sayings are in a chosen group, or close to one.
 func (c *chooser) restates(g *Group) bool {
 	near := sameCentre
@@ -78,13 +64,16 @@ func (c *chooser) restates(g *Group) bool {
 	repeats := 0
 	for _, m := range g.members {
 		s := &c.Sayings[m.saying]
-		if c.claimed[m.saying]&m.words != 0 || g.Source != FromTheme && s.any(^words.Span(0), func(t term) bool {
-			return slices.ContainsFunc(c.about[t.id], func(i int) bool { return c.centres[i].dot(s) >= near })
+		if c.claimed[m.saying]&m.words != 0 || s.any(^words.Span(0), func(t term) bool {
+			return slices.ContainsFunc(c.about[t.id], func(i int) bool {
+				return g.Source != FromTheme && c.centres[i].dot(s) >= near ||
+					c.merits(g) && c.linkTo(m, peersOf(c.chosen[i].members, maxPeers)) >= sameLink*g.link
+			})
 		}) {
 			repeats++
 		}
 	}
-	return 5*repeats >= 2*len(g.members)
+	return float64(repeats) >= sameSayings*float64(len(g.members))
 }
 
 // accompanies reports whether the group is said in the same breath as a chosen
@@ -99,7 +88,7 @@ func (c *chooser) accompanies(g *Group) bool {
 			}
 		}
 	}
-	if float64(shared[best]) < sameTurns*float64(len(turns)) {
+	if float64(shared[best]) < sameTurns*float64(len(turns)) || c.Short() && 2*shared[best] <= len(turns) {
 		return false
 	}
 	if host := &c.chosen[best]; 2*shared[best] >= len(c.turnsOf(host)) && shared[best] > 2 {
@@ -115,7 +104,32 @@ func (c *chooser) claim(g *Group) {
 	}
 }
 
+// widen adds the sayings that were left out, but are linked to the group at least half as closely as
+// its own. In a short history, they must have much the same words.
+func (c *chooser) widen(g *Group) {
+	const (
+		everyday = 300 // sayings; a stem that has more is too common to invite any
+		least    = 0.25
+	)
+	centre, peers, members := c.sum(g.members).unit(), peersOf(g.members, maxPeers), slices.Clone(g.members)
+	for _, id := range centre.heaviest() {
+		if len(c.stems[id].sayings) > everyday {
+			continue
+		}
+		for _, m := range c.uses(id, anyUse) {
+			if c.claimed[m.saying]&m.words == 0 && (c.Short() && centre.dot(&c.Sayings[m.saying]) >= joins ||
+				c.merits(g) && c.linkTo(m, peers) >= max(least, g.link/2)) {
+				members = append(members, m)
+			}
+		}
+	}
+	if members = inOrder(members); !c.mixesRules(members) {
+		g.members = members
+	}
+}
+
 func (c *chooser) take(g Group) {
+	c.widen(&g)
 	c.joinSides(&g)
 	c.gather(&g, 0.5)
 	c.adoptTheme(&g)

@@ -41,8 +41,7 @@ type Group struct {
 	Reverses []record.Ref
 
 	members []member // in the order they were read
-	holders []member // the members before it was refined
-	fit     float64  // the mean probability that a member belongs; 0 unless it was refined
+	link    float64  // the mean link between its occasions
 	parts   []Group  // those that are said together with it
 }
 
@@ -50,7 +49,6 @@ type Group struct {
 func (h *History) candidates(yield func(Group)) {
 	offer := func(g Group) {
 		if h.recurs(&g) || g.Source == FromPushback && len(g.members) >= insistedTurns && h.standsOut(&g) {
-			g.holders = g.members
 			yield(g)
 		}
 	}
@@ -58,7 +56,7 @@ func (h *History) candidates(yield func(Group)) {
 	for id := range int32(len(h.stems)) {
 		h.pairGroups(id, offer)
 		if !h.stems[id].light {
-			offer(Group{Source: FromWord, members: h.uses(id, func(*Saying, term) bool { return true })})
+			offer(Group{Source: FromWord, members: h.uses(id, anyUse)})
 			offer(h.pushbackGroup(id))
 		}
 	}
@@ -66,8 +64,10 @@ func (h *History) candidates(yield func(Group)) {
 
 func (h *History) recurs(g *Group) bool {
 	n := len(g.members)
-	return n > 1 && h.turnOf(g.members[0]).occasion != h.turnOf(g.members[n-1]).occasion
+	return n > 1 && h.apart(g.members[0], g.members[n-1])
 }
+
+func (h *History) apart(a, b member) bool { return h.turnOf(a).occasion != h.turnOf(b).occasion }
 
 func (h *History) turnOf(m member) *Turn { return &h.Turns[h.Sayings[m.saying].Turn] }
 
@@ -88,6 +88,8 @@ func (h *History) uses(id int32, pass func(*Saying, term) bool) (found []member)
 	}
 	return found
 }
+
+func anyUse(*Saying, term) bool { return true }
 
 func (h *History) themeGroups(offer func(Group)) {
 	themes := lexicon.Themes()

@@ -3,6 +3,8 @@
 package recur
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -20,8 +22,8 @@ const day = 24 * time.Hour
 type Turn struct {
 	Cited    record.Evidence // without a quote
 	occasion int32           // its session, or one day of a long session
-	length   int
-	response []term
+	response []term          // what the agent said and did next, by id
+	edits    bool            // it went on to change code
 }
 
 // term is a content word of a saying.
@@ -56,6 +58,8 @@ type stem struct {
 	chore        bool     // see lexicon.IsChore
 	rivals       []string // their stems
 	sayings      []int32
+	// Sums over those sayings: a word of long turns, or of failures and screens, is the day's work.
+	turnLengths, troubles float64
 }
 
 // History is the digest of everything that a person typed in one project.
@@ -63,21 +67,22 @@ type History struct {
 	Turns   []Turn
 	Sayings []Saying
 
-	weights      *model.Weights
-	stems        []stem
-	stemIDs      map[string]int32
-	occasions    int32
-	insistent    int             // how many turns insist
-	built, tools map[string]bool // by stem: see speech.Work
-	responses    responses
-	scratch      accumulator
+	weights     *model.Weights
+	stems       []stem
+	stemIDs     map[string]int32
+	occasions   int32
+	insistent   int             // how many turns insist
+	built       map[string]bool // by stem: see speech.Built
+	responseIDs map[string]int32
+	scratch     accumulator
+	described   model.Features // scratch too
 }
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
 	return &History{
-		weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{}, tools: map[string]bool{},
-		responses: responses{ids: map[string]int32{}},
+		weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{},
+		responseIDs: map[string]int32{},
 	}
 }
 
@@ -86,12 +91,8 @@ func (h *History) Add(turns []speech.Turn, events []record.Event) (corrections [
 	if len(turns) == 0 {
 		return nil
 	}
-	built, tools := speech.Work(events)
-	for _, text := range built {
+	for _, text := range speech.Built(events) {
 		h.built[text] = true
-	}
-	for _, text := range tools {
-		h.tools[text] = true
 	}
 	var began time.Time
 	for i := range turns {
@@ -107,14 +108,14 @@ func (h *History) Add(turns []speech.Turn, events []record.Event) (corrections [
 			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
 			h.occasions++
 		}
-		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, len(t.Event.Text), h.responses.terms(t.Response)})
+		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response), t.Edits})
 		insisted := false
 		for j, s := range t.Meant() {
 			if isInvocation(s.Text) {
 				continue
 			}
 			firm := insists(t, &s, corrects)
-			h.addSaying(&s, j > 0, firm)
+			h.addSaying(&s, len(t.Event.Text), j > 0, firm)
 			insisted = insisted || firm
 		}
 		if insisted {
@@ -132,11 +133,11 @@ func isInvocation(text string) bool {
 	return strings.HasPrefix(text, "/") && strings.Count(text, " ") < 3
 }
 
-func (h *History) addSaying(s *lexicon.Sentence, follows, insists bool) {
+func (h *History) addSaying(s *lexicon.Sentence, turnLength int, follows, insists bool) {
 	id := int32(len(h.Sayings))
 	saying := Saying{
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
-		Standing: h.weights.Standing.Logit(model.StandingFeatures(&s.Sentence)), Rules: s.Rules(),
+		Standing: h.weights.Standing.Logit(model.StandingFeatures(s)), Rules: s.Rules(),
 		themes: s.Themes, cues: s.Cues, follows: follows, insists: insists,
 	}
 	for i, w := range s.Words {
@@ -154,6 +155,8 @@ func (h *History) addSaying(s *lexicon.Sentence, follows, insists bool) {
 		}
 		if n := len(st.sayings); n == 0 || st.sayings[n-1] != id {
 			st.sayings, t.weight = append(st.sayings, id), 1
+			st.turnLengths += math.Log(float64(turnLength) / 100)
+			st.troubles += one(s.Cues.Has("failure", "product"))
 		}
 		saying.terms = append(saying.terms, t)
 	}
@@ -178,6 +181,18 @@ func (h *History) stemID(text string) int32 {
 		h.stems = append(h.stems, stem{text: text, chore: lexicon.IsChore(text)})
 	}
 	return id
+}
+
+func (h *History) responseTerms(response []string) []term {
+	terms := make([]term, len(response))
+	for i, text := range response {
+		if _, ok := h.responseIDs[text]; !ok {
+			h.responseIDs[text] = int32(len(h.responseIDs))
+		}
+		terms[i] = term{id: h.responseIDs[text], weight: 1}
+	}
+	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.id, b.id) })
+	return terms
 }
 
 // rivals returns those of a stem's rivals that the person has named.

@@ -19,6 +19,8 @@ const (
 	// insistedTurns is how many turns of scarce pushback earn a group insistedLogit.
 	insistedTurns = 3
 	insistedLogit = 0.4
+	// requirements is the log odds below which a few "make sure"s about one thing only specify a feature.
+	requirements = -2
 )
 
 // insists reports whether a sentence pushes back or lays down a rule, in a turn short enough to be about that.
@@ -155,7 +157,8 @@ func (c *chooser) favourPushback() {
 		g := &c.chosen[i]
 		c.gather(g, 0)
 		c.claim(g)
-		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns && !c.isFeatureTalk(g) {
+		doubted := c.Short() && g.link > 0 && g.Logit < requirements
+		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns && !doubted && !c.isFeatureTalk(g) {
 			g.Logit, g.Insisted = max(g.Logit, insistedLogit), true
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"minectl/internal/text/words"
 )
 
-// joins is the cosine from which a saying counts for a pattern that was found elsewhere.
+// joins is the cosine from which a saying counts for a pattern that was found without it.
 const joins = 0.6
 
 // Evidence cites each turn of the group once, by its most central sentence, oldest first.

@@ -1,6 +1,7 @@
 package recur
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,17 +28,19 @@ type stance struct {
 type stanceReader struct {
 	*History
 	stances map[wording]*stance
+	valued  bool // see setsValue
 }
 
 type wording struct {
-	text string
-	span words.Span
+	text    string
+	span    words.Span
+	insists bool
 }
 
 // WithoutOpposites keeps opposite instructions out of a group. Where the opposite came
 // last, the group becomes that, and reverses what it was.
 func (h *History) WithoutOpposites(g Group) Group {
-	s := stanceReader{h, map[wording]*stance{}}
+	s := stanceReader{h, map[wording]*stance{}, h.setsValue(g.members)}
 	pool := inOrder(slices.Concat(g.members, s.challengers(g.members)))
 	// The first side is that of the earliest instruction. Each later opposite that holds starts a new one.
 	var side, strays, reversed []member
@@ -73,6 +76,24 @@ func (h *History) WithoutOpposites(g Group) Group {
 	return g
 }
 
+var number = regexp.MustCompile(`\b\d[\d.]*\b`)
+
+// setsValue reports whether a number is insisted on, or said on two occasions. Numbers that are
+// neither, as in "review 412" and "review 97", name the day's work, and a new one reverses nothing.
+func (h *History) setsValue(members []member) bool {
+	first := map[string]member{}
+	for _, m := range members {
+		s := &h.Sayings[m.saying]
+		for _, n := range number.FindAllString(s.Text, -1) {
+			if earlier, seen := first[n]; s.insists || seen && h.apart(earlier, m) {
+				return true
+			}
+			first[n] = m
+		}
+	}
+	return false
+}
+
 func (s *stance) opposes(other *stance) bool { return s.Opposed(other.Claim) }
 
 func (s *stance) contradicts(other *stance) bool { return s.Contradicts(other.Claim) }
@@ -86,15 +107,15 @@ func withWording(wordings []*stance, s *stance) []*stance {
 
 func (s stanceReader) stance(m member) *stance {
 	saying := &s.Sayings[m.saying]
-	key := wording{saying.Text, saying.around(m.words)}
+	key := wording{saying.Text, saying.around(m.words), saying.insists}
 	if s.stances[key] == nil {
-		s.stances[key] = stanceOf(saying, key.span)
+		s.stances[key] = s.stanceOf(saying, key.span)
 	}
 	return s.stances[key]
 }
 
 // stanceOf reads the clauses of the span, and any ", not X" after them. It is empty where they tell nothing.
-func stanceOf(saying *Saying, span words.Span) *stance {
+func (s stanceReader) stanceOf(saying *Saying, span words.Span) *stance {
 	orders, numbered := saying.orders&span != 0, strings.ContainsAny(saying.Text, "0123456789")
 	chooses := saying.insists && (saying.cues.Has("contrast", "custom", "should", "dissent") || saying.Rules)
 	// "Move the SQL out" names a thing that it does not want, with no negation to show for it.
@@ -113,8 +134,11 @@ func stanceOf(saying *Saying, span words.Span) *stance {
 			to = c.To
 		}
 	}
-	claim := words.ClaimOf(saying.Text[sentence.Words[from].Start:sentence.Words[to-1].End])
-	return &stance{Claim: claim, tells: true, passing: sentence.Passing()}
+	text := saying.Text[sentence.Words[from].Start:sentence.Words[to-1].End]
+	if !s.valued {
+		text = number.ReplaceAllString(text, "")
+	}
+	return &stance{Claim: words.ClaimOf(text), tells: true, passing: sentence.Passing()}
 }
 
 // challengers returns the sayings outside the group that insist on the opposite of what it says.
@@ -123,13 +147,7 @@ func (s stanceReader) challengers(members []member) (found []member) {
 	var stems []int32
 	for _, m := range members {
 		if more := withWording(wordings, s.stance(m)); len(more) > len(wordings) {
-			saying := &s.Sayings[m.saying]
-			for _, t := range saying.terms {
-				if saying.around(m.words).Has(int(t.at)) && s.isSolid(t) {
-					stems = append(append(stems, t.id), s.rivals(t.id)...)
-				}
-			}
-			wordings = more
+			stems, wordings = append(stems, s.telltales(m)...), more
 		}
 		if len(wordings) == maxWordings {
 			break
@@ -146,6 +164,20 @@ func (s stanceReader) challengers(members []member) (found []member) {
 		}
 	}
 	return found
+}
+
+// telltales returns stems of which any saying that contradicts the member has one. It must be
+// about nearly the same, so the rarest few will do.
+func (h *History) telltales(m member) (stems []int32) {
+	const few = 3
+	var rivals []int32
+	for _, t := range h.Sayings[m.saying].termsAround(m.words) {
+		if h.isSolid(t) {
+			stems, rivals = append(stems, t.id), append(rivals, h.rivals(t.id)...)
+		}
+	}
+	slices.SortStableFunc(stems, func(a, b int32) int { return len(h.stems[a].sayings) - len(h.stems[b].sayings) })
+	return append(stems[:min(len(stems), few)], rivals...)
 }
 
 // overturns reports whether the first of the later members is a change of mind, not an exception. It must contradict

@@ -104,21 +104,48 @@ func (h *History) rarity(id int32) float64 {
 	return weight
 }
 
-// weigh gives every saying its unit vector.
+// weigh gives every saying and response its unit vector.
 func (h *History) weigh() {
 	rarities := make([]float64, len(h.stems))
 	for id := range rarities {
 		rarities[id] = h.rarity(int32(id))
 	}
 	for _, s := range h.Sayings {
-		normalise(s.terms, rarities)
+		normalise(s.terms, rarities, 0)
 	}
 	h.scratch = accumulator{values: make([]float64, len(h.stems))}
-	h.responses.weigh(h.Turns)
+	rarities = make([]float64, len(h.responseIDs))
+	for _, t := range h.Turns {
+		for _, r := range t.response {
+			rarities[r.id]++
+		}
+	}
+	for id, uses := range rarities {
+		rarities[id] = math.Log(1 + float64(len(h.Turns))/uses)
+	}
+	for _, t := range h.Turns {
+		normalise(t.response, rarities, 9) // so that two bare "Done."s are not alike
+	}
 }
 
-func normalise(terms []term, rarities []float64) {
-	var length float64
+// dot multiplies two vectors whose terms are sorted by id.
+func dot(a, b []term) (sum float64) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0].id < b[0].id:
+			a = a[1:]
+		case a[0].id > b[0].id:
+			b = b[1:]
+		default:
+			sum, a, b = sum+float64(a[0].weight*b[0].weight), a[1:], b[1:]
+		}
+	}
+	return sum
+}
+
+// normalise weighs the terms by their rarities, and scales them as if the slack were part of their squared length.
+func normalise(terms []term, rarities []float64, slack float64) {
+	length := slack
 	for _, t := range terms {
 		if t.weight > 0 {
 			length += rarities[t.id] * rarities[t.id]

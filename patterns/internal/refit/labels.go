@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/speech"
 )
 
@@ -36,10 +37,37 @@ type project struct {
 	sessions    [][]speech.Turn
 	labels      map[record.Ref]*labelledTurn
 	patterns    map[string]labelledPattern
+	carriers    map[record.Ref]map[string]string // by turn and pattern: the sentence that says it
 }
 
 // high reports whether a pattern is worth an artifact.
 func (p *project) high(id string) bool { return p.patterns[id].Worth == "high" }
+
+// target is how much finding a pattern counts.
+func (p *project) target(id string) float64 {
+	return map[string]float64{"high": 1, "marginal": marginalTarget}[p.patterns[id].Worth]
+}
+
+func (p *project) patternsOf(turn record.Ref) []string {
+	if label := p.labels[turn]; label != nil {
+		return label.Patterns
+	}
+	return nil
+}
+
+// carriersIn takes a pattern to be carried by the sentence of the turn that is most like its statement.
+func (p *project) carriersIn(t *speech.Turn) map[string]string {
+	carriers := map[string]string{}
+	for _, id := range p.patternsOf(t.Event.Ref) {
+		likeness := 0.0
+		for _, s := range t.Sentences {
+			if like := words.Similarity(s.Text, p.patterns[id].Statement); like > likeness || len(t.Sentences) == 1 {
+				carriers[id], likeness = s.Text, like
+			}
+		}
+	}
+	return carriers
+}
 
 func loadProject(labelsFile string, transcripts []record.Transcript) (*project, error) {
 	data, err := os.ReadFile(labelsFile)
@@ -54,7 +82,7 @@ func loadProject(labelsFile string, transcripts []record.Transcript) (*project, 
 		return nil, fmt.Errorf("parse %s: %w", labelsFile, err)
 	}
 	p := &project{name: stemOf(labelsFile), transcripts: transcripts, labels: map[record.Ref]*labelledTurn{},
-		patterns: map[string]labelledPattern{}}
+		patterns: map[string]labelledPattern{}, carriers: map[record.Ref]map[string]string{}}
 	for _, pattern := range file.Patterns {
 		pattern.files = map[string]bool{}
 		p.patterns[pattern.ID] = pattern
@@ -76,6 +104,7 @@ func loadProject(labelsFile string, transcripts []record.Transcript) (*project, 
 		for _, turn := range session {
 			if label := nearest(byFile[stemOf(turn.Event.File)], turn.Event); label != nil {
 				p.labels[turn.Event.Ref] = label
+				p.carriers[turn.Event.Ref] = p.carriersIn(&turn)
 			}
 		}
 	}

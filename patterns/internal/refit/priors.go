@@ -19,16 +19,13 @@ var correctionPrior = prior{firmness: 8, wordsFirm: 8, settled: []string{"object
 var standingPrior = prior{firmness: 2, wordsFirm: 2,
 	means: model.Linear{"bias": -2, "order": 0.3, "question": -0.3, "empty": -1}}
 
-var belongingPrior = prior{firmness: 5, means: model.Linear{
-	"bias": 0.3, "theme": 0.5, "pushback": 0.3, "outsider": -1.7, "other theme": -1, "likeness": 0.8, "cohesion": 0.3,
-	"outsider's second tie": 0.7, "response": 0.3, "dissent": -1, "order": 0.6, "lone": -0.5, "lead-in": -0.4,
-	"own deed": -0.6,
-	"failure":  -0.6, "standing": 0.3, "turn length": -0.1, "gap": -0.3, "insists": 0.3, "product": -0.3,
-}}
+var linkPrior = prior{firmness: 50, means: model.Linear{"bias": -2.5}}
 
-var rankPrior = prior{firmness: 3, settled: []string{"rules"}, means: model.Linear{
-	"bias": -1, "theme": 0.3, "worth high": 0.7, "worth low": -1.2, "word": -1, "pushback": -0.5, "fit": 0.5,
-	"cohesion": 1.2, "theme cohesion": 0.4, "substance": 1, "chore": -1.5, "built": -0.5, "tool": 0.5, "means": 0.8,
-	"exclusive": 0.2, "twice": -0.3, "days": 0.8, "history": -0.3, "turn length": -0.3, "standing": 0.5, "rider": 0.3,
-	"rules": 0.7, "occasions": 0.4, "order": 0.2, "failure": -0.3, "product": -0.5,
-}}
+// The corpus has hardly a history that is very long or short, so what allows for those is settled.
+var rankPrior = prior{
+	firmness: 20, settled: []string{"rules", "chance", "short", "short standing", "short insistence", "short theme"},
+	means: model.Linear{
+		"bias": -0.3, "link": 1.5, "occasions": 0.5, "twice": -0.7, "rules": 0.3, "chance": -1,
+		"short": 0.8, "short standing": 0.7, "short insistence": 1.2, "short theme": 1.8,
+	},
+}

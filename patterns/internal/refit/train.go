@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"minectl/internal/text/words"
+	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/model"
 	"minectl/patterns/internal/recur"
 	"minectl/patterns/internal/speech"
@@ -32,41 +32,52 @@ func train(projects []*project) (all *model.Weights, without map[string]*model.W
 	others := func(examples []example, name string) []example {
 		return slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.project == name })
 	}
-	all = &model.Weights{
-		Correction: fit(corrections, correctionPrior), Standing: fit(standing, standingPrior),
-		Belonging: belongingPrior.means, Rank: rankPrior.means,
-	}
+	all = &model.Weights{Correction: fit(corrections, correctionPrior), Standing: fit(standing, standingPrior)}
 	without = map[string]*model.Weights{}
 	for _, p := range projects {
 		without[p.name] = &model.Weights{
 			Correction: fit(others(corrections, p.name), correctionPrior),
-			Standing:   fit(others(standing, p.name), standingPrior),
+			Standing:   fit(others(standing, p.name), standingPrior), Rank: rankPrior.means,
 		}
 	}
-	// The other two learn from the groups that the models so far choose. A project's sentences are
-	// judged as a stranger's would be, or they would trust that judgement too much.
-	gather := func(of func(*project, *recur.History) []example) (examples []example) {
-		for _, p := range projects {
-			w := *without[p.name]
-			w.Belonging, w.Rank = all.Belonging, all.Rank
-			h := recur.NewHistory(&w)
-			for i, turns := range p.sessions {
-				h.Add(turns, p.transcripts[i].Events)
-			}
-			examples = append(examples, of(p, h)...)
+	// Each of the other two learns from what the models so far make of a project that they have not seen,
+	// or it would trust them too much.
+	learn := func(of func(*project, *recur.History) []example, p prior, part func(*model.Weights) *model.Linear) {
+		examples := fromWindows(projects, without, of)
+		*part(all) = fit(examples, p)
+		for name, w := range without {
+			*part(w) = fit(others(examples, name), p)
 		}
-		return examples
 	}
-	members := gather(belongingExamples)
-	all.Belonging = fit(members, belongingPrior)
-	groups := gather(rankExamples)
-	all.Rank = fit(groups, rankPrior)
-	groups = append(groups, gather(rankExamples)...)
-	all.Rank = fit(groups, rankPrior)
-	for name, w := range without {
-		w.Belonging, w.Rank = fit(others(members, name), belongingPrior), fit(others(groups, name), rankPrior)
-	}
+	learn(linkExamples, linkPrior, func(w *model.Weights) *model.Linear { return &w.Link })
+	learn(rankExamples, rankPrior, func(w *model.Weights) *model.Linear { return &w.Rank })
 	return all, without
+}
+
+// fromWindows gathers examples from stretches of each project that are as long as a usual history, so that a few
+// long projects do not set the model.
+func fromWindows(
+	projects []*project, weights map[string]*model.Weights, of func(*project, *recur.History) []example,
+) (all []example) {
+	const window, step = 240, 120 // turns
+	for _, p := range projects {
+		var examples []example
+		windows := 0.0
+		for from, more := 0, true; more; from, windows = from+step, windows+1 {
+			h, turns := recur.NewHistory(weights[p.name]), 0
+			for i, session := range p.sessions {
+				if turns += len(session); turns > from && turns-len(session) < from+window {
+					h.Add(session, p.transcripts[i].Events)
+				}
+			}
+			examples, more = append(examples, of(p, h)...), from+window < turns
+		}
+		for _, e := range examples {
+			e.project, e.weight = p.name, e.weight/math.Sqrt(windows)
+			all = append(all, e)
+		}
+	}
+	return all
 }
 
 // collect gathers every project's examples. A project's weight grows only with
@@ -110,25 +121,13 @@ func correctionExamples(p *project) (examples []example) {
 	return examples
 }
 
-// standingExamples takes a pattern to be carried by the sentence of the turn that is most like its statement.
 func standingExamples(p *project) (examples []example) {
 	p.eachTurn(func(t *speech.Turn, label *labelledTurn) {
-		carries := make([]bool, len(t.Sentences))
-		for _, id := range label.Patterns {
-			best, likeness := 0, 0.0
-			for i, s := range t.Sentences {
-				if like := words.Similarity(s.Text, p.patterns[id].Statement); like > likeness {
-					best, likeness = i, like
-				}
-			}
-			if p.high(id) && (likeness > 0 || len(carries) == 1) {
-				carries[best] = true
-			}
-		}
-		for i := range t.Sentences {
-			e := example{features: model.StandingFeatures(&t.Sentences[i].Sentence),
-				weight: 1 / math.Sqrt(float64(len(carries)))}
-			if carries[i] || label.Standing && len(carries) == 1 {
+		for _, s := range t.Sentences {
+			e := example{features: model.StandingFeatures(&s), weight: 1 / math.Sqrt(float64(len(t.Sentences)))}
+			if label.Standing && len(t.Sentences) == 1 || slices.ContainsFunc(label.Patterns, func(id string) bool {
+				return p.high(id) && p.carriers[t.Event.Ref][id] == s.Text
+			}) {
 				e.target, e.weight = 1, 1
 			} else if label.Standing {
 				continue // one of them lasts, and the label does not say which
@@ -140,32 +139,39 @@ func standingExamples(p *project) (examples []example) {
 }
 
 func inventedExamples() (examples []example) {
+	reader := lexicon.NewReader()
 	for target, name := range []string{"passing", "lasting"} {
 		text, _ := sentences.ReadFile("sentences/" + name + ".txt") // it is embedded
 		for line := range strings.Lines(string(text)) {
-			s := words.Read(strings.TrimSpace(line))
+			s := reader.Read(strings.TrimSpace(line))
 			examples = append(examples, example{invented, model.StandingFeatures(&s), float64(target), inventedWeight})
 		}
 	}
 	return examples
 }
 
-// belongingExamples takes the applicants of each theme, and of each group that
-// is one pattern. A large group weighs less than its size.
-func belongingExamples(p *project, h *recur.History) (examples []example) {
-	for _, g := range h.Choose() {
-		id := p.match(h.Evidence(g), nil)
-		if id == "" && g.Source != recur.FromTheme || g.Source == recur.FromRule {
-			continue
-		}
-		applicants := h.Applicants(&g)
-		for _, a := range applicants {
-			label := p.labels[a.Turn]
-			belongs := label != nil && slices.Contains(label.Patterns, id)
-			examples = append(examples,
-				example{p.name, a.Features, float64(count(belongs)), min(1, 4/math.Sqrt(float64(len(applicants))))})
+// linkExamples takes two sentences to be linked when their turns share a pattern, and one of them carries it.
+// The pairs of a large pattern weigh less than their number.
+func linkExamples(p *project, h *recur.History) (examples []example) {
+	const fullWeight = 4 // turns
+	size := map[string]float64{}
+	for _, t := range h.Turns {
+		for _, id := range p.patternsOf(t.Cited.Ref) {
+			size[id]++
 		}
 	}
+	h.Links(func(a, b *recur.Saying, f model.Features) {
+		e, first, second := example{features: f, weight: 1}, h.Turns[a.Turn].Cited.Ref, h.Turns[b.Turn].Cited.Ref
+		for _, id := range p.patternsOf(first) {
+			if !slices.Contains(p.patternsOf(second), id) {
+				continue
+			}
+			if e.weight = min(e.weight, fullWeight/size[id]); p.carriers[first][id] == a.Text || p.carriers[second][id] == b.Text {
+				e.target = max(e.target, p.target(id))
+			}
+		}
+		examples = append(examples, e)
+	})
 	return examples
 }
 
@@ -175,13 +181,8 @@ func rankExamples(p *project, h *recur.History) (examples []example) {
 		if g.Source == recur.FromRule {
 			continue
 		}
-		e := example{project: p.name, features: g.Features, weight: 1}
-		if id := p.match(h.Evidence(g), taken); id != "" {
-			if taken[id], e.target = true, marginalTarget; p.high(id) {
-				e.target = 1
-			}
-		}
-		examples = append(examples, e)
+		id := p.match(h.Evidence(g), taken)
+		examples, taken[id] = append(examples, example{features: g.Features, target: p.target(id), weight: 1}), true
 	}
 	return examples
 }

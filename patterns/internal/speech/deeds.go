@@ -48,21 +48,28 @@ func lastRun(earlier []record.Event) (names []string) {
 }
 
 // response returns the stems of the agent's reply, and the first things that it did.
-func response(reply []lexicon.Sentence, later []record.Event) []string {
-	const maxDeeds = 6
-	var deeds []string
+func response(reply []lexicon.Sentence, later []record.Event) (deeds []string, edits bool) {
+	const maxDeeds, head = 6, 100 // the head is in bytes
+	done := 0
 	for _, e := range later {
-		if e.Kind.IsTurn() || len(deeds) == maxDeeds {
+		if e.Kind.IsTurn() || done == maxDeeds {
 			break
 		}
 		switch {
 		case e.Call == nil, e.Call.Action == record.ActionRead, e.Call.Action == record.ActionSearch:
+			continue
 		case e.Call.Action == record.ActionShell, e.Call.Action == record.ActionSkill:
-			fields := strings.Fields(e.Text[:min(len(e.Text), 60)])
-			deeds = append(deeds, "$ "+strings.Join(fields[:min(len(fields), 3)], " "))
+			for command := range strings.SplitSeq(e.Text[:min(len(e.Text), head)], "&&") {
+				fields := strings.Fields(command)
+				for n := 1; n <= min(len(fields), 3) && fields[0] != "cd"; n++ {
+					deeds = append(deeds, "$ "+strings.Join(fields[:n], " "))
+				}
+			}
 		default:
 			deeds = append(deeds, "$ "+e.Call.Tool)
+			edits = edits || e.Call.Action == record.ActionEdit && slices.ContainsFunc(e.Call.Paths, isCode)
 		}
+		done++
 	}
 	for _, s := range reply {
 		for _, w := range s.Words {
@@ -72,35 +79,27 @@ func response(reply []lexicon.Sentence, later []record.Event) []string {
 		}
 	}
 	slices.Sort(deeds)
-	return slices.Compact(deeds)
+	return slices.Compact(deeds), edits
 }
 
-// Work returns the stems in the names of the files that the agent changed, which are the
-// product's own vocabulary, and those in the names of the programs, skills and tools that it called.
-func Work(events []record.Event) (built, tools []string) {
+func isCode(file string) bool { return path.Ext(file) != ".md" }
+
+// Built returns the stems in the names of the code files that the agent changed, which are the product's own words.
+func Built(events []record.Event) []string {
+	var names []string
 	for _, e := range events {
-		switch {
-		case e.Call == nil:
-		case e.Call.Action == record.ActionEdit:
-			for _, file := range e.Call.Paths {
-				if ext := path.Ext(file); ext != ".md" {
-					built = append(built, path.Base(strings.TrimSuffix(file, ext)))
-				}
+		if e.Call == nil || e.Call.Action != record.ActionEdit {
+			continue
+		}
+		for _, file := range e.Call.Paths {
+			if isCode(file) {
+				names = append(names, path.Base(strings.TrimSuffix(file, path.Ext(file))))
 			}
-		case e.Call.Action == record.ActionShell, e.Call.Action == record.ActionSkill:
-			name, _, _ := strings.Cut(e.Text[:min(len(e.Text), 40)], " ")
-			tools = append(tools, name)
-		case e.Call.Action == record.ActionOther:
-			tools = append(tools, e.Call.Tool)
 		}
 	}
-	return stemsIn(built), stemsIn(tools)
-}
-
-var wordInName = regexp.MustCompile(`([a-z])([A-Z])|_`)
-
-// stemsIn splits names at underscores and capitals too.
-func stemsIn(names []string) []string {
 	slices.Sort(names)
 	return words.Stems(wordInName.ReplaceAllString(strings.Join(slices.Compact(names), "\n"), "$1 $2"))
 }
+
+// wordInName finds the underscores and capitals at which a name splits.
+var wordInName = regexp.MustCompile(`([a-z])([A-Z])|_`)

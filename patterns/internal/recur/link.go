@@ -1,0 +1,132 @@
+package recur
+
+import (
+	"math"
+	"slices"
+
+	"minectl/internal/text/words"
+	"minectl/patterns/internal/lexicon"
+	"minectl/patterns/internal/model"
+)
+
+// link returns the probability that two members say one thing that is worth writing down.
+func (h *History) link(a, b member) float64 {
+	h.described = h.describeLink(h.described[:0], a, b)
+	return model.Probability(h.weights.Link.Logit(h.described))
+}
+
+// describeLink appends what the two share, how they were said, and what the agent did next.
+func (h *History) describeLink(f model.Features, first, second member) model.Features {
+	a, b := &h.Sayings[first.saying], &h.Sayings[second.saying]
+	f.Add("bias", 1)
+	h.describeShared(&f, a.termsAround(first.words), b.termsAround(second.words))
+	if theme := sharedTheme(a, b); theme != nil {
+		f.Add("theme "+string(theme.Worth), 1)
+	}
+	// Two requests in different words that lead to the same commands are probably the same request.
+	f.Add("response", math.Log((dot(h.Turns[a.Turn].response, h.Turns[b.Turn].response)+0.02)/0.07))
+	f.Add("edits", mean(h.Turns[a.Turn].edits, h.Turns[b.Turn].edits))
+	f.Add("standing", min(a.Standing, b.Standing)+2)
+	f.Add("length", math.Log(float64(len(a.terms)*len(b.terms))/25)/2)
+	f.Add("follows", mean(a.follows, b.follows))
+	for _, name := range []string{"cue means", "cue chore", "cue failure", "cue internals"} {
+		cue := lexicon.CuesNamed(name[len("cue "):])
+		f.Add(name, mean(a.cues&cue != 0, b.cues&cue != 0))
+	}
+	return f
+}
+
+// describeShared describes the words that both have. Each counts by its part in their cosine.
+func (h *History) describeShared(f *model.Features, a, b []term) {
+	const phrase = 2 // content words apart
+	var product, count, phrases, solid, built, means, spread, length, trouble float64
+	places := make([][2]int, 0, 8)
+	for i, t := range a {
+		j := slices.IndexFunc(b, func(other term) bool { return other.id == t.id })
+		if j < 0 || t.weight*b[j].weight == 0 {
+			continue
+		}
+		for _, at := range places {
+			phrases += one(i-at[0] <= phrase && max(j-at[1], at[1]-j) <= phrase)
+		}
+		part, st, uses := float64(t.weight*b[j].weight), &h.stems[t.id], float64(len(h.stems[t.id].sayings))
+		places, product, count = append(places, [2]int{i, j}), product+part, count+one(!st.light)
+		solid += part * one(h.isSolid(t))
+		built += part * one(h.built[st.text] && !st.trade && !st.light)
+		means += part * mean(t.means, b[j].means)
+		spread += part * math.Log(uses/6)
+		length += part * st.turnLengths / (uses + 1)
+		trouble += part * st.troubles / (uses + 1)
+	}
+	whole := max(product, 1e-6)
+	f.Add("cosine", math.Log((product/norm(a)/norm(b)+0.03)/0.2))
+	f.Add("words", math.Log((count+0.5)/1.5))
+	f.Add("phrases", math.Log(1+phrases))
+	f.Add("substance", one(product > 0)*math.Log(0.05+solid/whole))
+	f.Add("built", built/whole)
+	f.Add("means", means/whole)
+	f.Add("spread", spread/whole)
+	f.Add("turn length", length/whole)
+	f.Add("trouble", trouble/whole)
+}
+
+// termsAround returns the terms of the clauses that the words span. A rider is
+// compared without the request that it rides on.
+func (s *Saying) termsAround(core words.Span) []term {
+	clauses, terms := s.around(core), s.terms
+	for len(terms) > 0 && !clauses.Has(int(terms[0].at)) {
+		terms = terms[1:]
+	}
+	for len(terms) > 0 && !clauses.Has(int(terms[len(terms)-1].at)) {
+		terms = terms[:len(terms)-1]
+	}
+	return terms
+}
+
+// norm is the length of a part of a saying's unit vector. The rest counts a little, or any lone word would be a match.
+func norm(terms []term) float64 {
+	var squares float64
+	for _, t := range terms {
+		squares += float64(t.weight * t.weight)
+	}
+	return math.Sqrt(0.9*squares + 0.1)
+}
+
+// sharedTheme returns a theme of both sayings, of high worth if there is one.
+func sharedTheme(a, b *Saying) (theme *lexicon.Theme) {
+	for _, hit := range a.themes {
+		for _, other := range b.themes {
+			if hit.Entry == other.Entry && (theme == nil || theme.Worth != lexicon.High) {
+				theme = &lexicon.Themes()[hit.Entry]
+			}
+		}
+	}
+	return theme
+}
+
+func one(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+func mean(a, b bool) float64 { return (one(a) + one(b)) / 2 }
+
+// Links describes, once each, the pairs that ranking compares. The refit command learns from them.
+func (h *History) Links(yield func(a, b *Saying, f model.Features)) {
+	h.weigh()
+	seen := map[[2]member]bool{}
+	h.candidates(func(g Group) {
+		for _, peer := range peersOf(g.members, maxPeers) {
+			for _, m := range g.members {
+				a, b := &h.Sayings[m.saying], &h.Sayings[peer.saying]
+				first, second := member{m.saying, a.around(m.words)}, member{peer.saying, b.around(peer.words)}
+				if h.apart(m, peer) && !seen[[2]member{first, second}] {
+					seen[[2]member{first, second}], seen[[2]member{second, first}] = true, true
+					yield(a, b, h.describeLink(nil, m, peer))
+				}
+			}
+		}
+	})
+}
