@@ -144,7 +144,7 @@ func unfit(p record.Pattern) error {
 		return fmt.Errorf("%w: as an entry, it would let an agent merge, deploy, publish or delete unasked", errUnfit)
 	case becomesEntry(p) && p.Kind != record.PatternFact && words.IsErrand(p.Title):
 		return fmt.Errorf("%w: it is an errand, which does not say when it applies", errUnfit)
-	case (happensOnce(p) || p.Kind == record.PatternWorkflow) && p.Score == worthLow:
+	case happensOnce(p) && p.Score == worthLow:
 		return fmt.Errorf("%w: the model doubts it", errUnfit)
 	case p.Kind == record.PatternDecision && p.Form == "" && p.Occasions() < 2 && !hasAlternative(p.Decision):
 		return fmt.Errorf("%w: no alternative was weighed", errUnfit)
