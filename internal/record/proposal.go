@@ -61,7 +61,7 @@ type Proposal struct {
 	// Text is the person's own version of the artifact's main file.
 	Text   string  `json:"text,omitempty"`
 	Replay *Replay `json:"replay,omitempty"`
-	// Errand is true when the title is a quote that only asks for a piece of work.
+	// Errand is true when the title is a quote that adds nothing to the moment at which it was said.
 	Errand bool `json:"errand,omitempty"`
 	// Written is where the files already say it.
 	Written *Passage `json:"written,omitempty"`
@@ -86,7 +86,7 @@ type Proposal struct {
 
 // NeedsWording reports whether the title is still only a quote or a symptom, which cannot be accepted.
 // A hook is worded by its check, unless that only names a moment. Then the quote is all that
-// the agent is told, so history must bear it out, and it must say more than to do the thing.
+// the agent is told, so history must bear it out, and it must add something to that moment.
 func (p Proposal) NeedsWording() bool {
 	proved := p.Artifact == ArtifactHook && p.Pattern.Check != nil && p.Replay != nil &&
 		(!p.Replay.Moment || p.Replay.SupportsHook() && !p.Errand)

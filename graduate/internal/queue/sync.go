@@ -59,7 +59,7 @@ func reconsider(site *draft.Site, p *record.Proposal, all []record.Proposal) {
 	}
 	// "Update the plan too" adds something to the moment at which it is said.
 	title := words.Read(p.Title)
-	p.Errand = p.Pattern.NeedsWording && draft.IsErrand(*p) && !title.Says("also ,|too ,|as well|, also")
+	p.Errand = p.Pattern.NeedsWording && !title.Says("also ,|too ,|as well|, also")
 	switch reason := closing(site, *p, all); {
 	case reason != "":
 		p.Status, p.Remark, p.Decided, p.SnoozedUntil = record.Retired, reason, time.Time{}, time.Time{}

@@ -17,18 +17,18 @@ const (
 )
 
 type shapes struct {
-	machine, inlineLog, tag   *regexp.Regexp // what programs print
-	leadIn, reported, hearsay *regexp.Regexp // how a person announces somebody else's words
-	quotation, identifier     *regexp.Regexp
-	personal                  *regexp.Regexp // how a person's own remark sounds
-	limiting, scene, banning  *regexp.Regexp // how one sentence governs another
+	machine, inlineLog, tag, fields *regexp.Regexp // what programs print
+	leadIn, reported, hearsay       *regexp.Regexp // how a person announces somebody else's words
+	quotation, identifier           *regexp.Regexp
+	personal                        *regexp.Regexp // how a person's own remark sounds
+	limiting, scene, banning        *regexp.Regexp // how one sentence governs another
 }
 
 // shape compiles on first use, since the hook program mostly reads no prose.
 var shape = sync.OnceValue(func() shapes {
 	return shapes{
 		machine: regexp.MustCompile(`^(?:[$%❯➜>|│┃╭╰┌└├⎿⏺●✓✔✗✘✖×⚠❌✅{}\[]|\+\+\+|@@|//|/\*|PS [A-Z]:|\S+@\S+[:$ ]` +
-			`|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\S+\.\w{1,4}:\d+|at \S+ \(|File "|Traceback|Caused by|Uncaught` +
+			`|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\S+\.\w{1,4}(?::| \()\d+|at \S+ \(|File "|Traceback|Caused by|Uncaught` +
 			`|(?:npm|yarn|pnpm) (?i:err|warn|notice)|(?:added|removed|changed|audited) \d+ packages` +
 			`|\d+ (?:\w+ severity )?vulnerabilit|To address (?:all )?issues|Cannot find module` +
 			`|(?:\w*Error|\w*Exception|(?i:error|warning|warn|fatal|panic|hint|usage|remote|info|debug|deprecation` +
@@ -36,7 +36,8 @@ var shape = sync.OnceValue(func() shapes {
 			`|(?:Low|Medium|High) Severity|(?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS)\b)`),
 		inlineLog: regexp.MustCompile(`\b(?:npm|yarn|pnpm) (?:ERR!|WARN\b)` +
 			`|\b(?:ERR_[A-Z_]+|[A-Z]\w+(?:Error|Exception):|ERROR:|fatal:)`),
-		tag: regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
+		fields: regexp.MustCompile(`(?:^| )[a-z_]+=\S+ [a-z_]+=\S+ [a-z_]+=`),
+		tag:    regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
 		leadIn: regexp.MustCompile(`(?i)\b(?:errors?|output|logs?|says?|said|saying|wrote|prints?|printed|shows?|got` +
 			`|getting|returns?|returned|found this|read this|their|copied|excerpt|according to|warnings?|guide|post` +
 			`|article|docs|suggests|suggested|recommends|quote|message|comments?|review|reviewer|feedback|findings?` +
@@ -265,6 +266,7 @@ func isMachine(line string) bool {
 	indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
 	return indented && !strings.ContainsAny(trimmed[:1], "-*") ||
 		shape().machine.MatchString(trimmed[:min(len(trimmed), 80)]) ||
+		strings.Count(trimmed, "=") > 2 && shape().fields.MatchString(trimmed) ||
 		strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");")
 }
 

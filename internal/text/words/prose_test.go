@@ -49,6 +49,8 @@ func TestOwnLeavesOutOtherPeoplesWords(t *testing.T) {
 		I found this online:\nNever squash commits.
 		<blockquote>\nNever squash commits.\n</blockquote>
 		hm\n\n    Never squash commits.
+		./src/cart.tsx (14:3) Never squash these imports
+		cannot squash the rows yet component=store table=orders attempt=2
 		I get npm ERR! squash failed`)
 }
 

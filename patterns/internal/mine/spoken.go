@@ -67,10 +67,12 @@ func (m *Miner) describe(g recur.Group) wording.Wording {
 // which an errand or a leave to merge, deploy, publish or delete cannot: it reports false for those.
 func (m *Miner) chooseKind(w *wording.Wording) bool {
 	n, permits := w.Occasions(), words.GrantsPermission(w.Title)
-	if w.Kind != record.PatternWorkflow && !permits {
+	// What a long history keeps asking for without a when is mostly a step of some routine.
+	w.Bare = w.Bare || w.Particular && !m.history.Short()
+	if w.Kind != record.PatternWorkflow && !permits && !w.Bare {
 		return true
 	}
-	if n >= m.options.Thresholds.SkillSessions && !w.NeedsWording &&
+	if n >= m.options.Thresholds.SkillSessions && !w.NeedsWording && (w.Kind == record.PatternWorkflow || permits) &&
 		(m.activity.Procedure(&w.Pattern) || len(w.Steps) > 0) {
 		w.Kind, w.Paths = record.PatternWorkflow, nil
 		return true

@@ -20,7 +20,7 @@ const banningPhrases = ", dont|we dont|please dont|never|, no|, not|avoid|stop|s
 var (
 	// reminding ends where the thing to do starts.
 	reminding = regexp.MustCompile(`(?i)^(?:(?:you )?(?:always |keep )?forg[eo]t(?:ting)?|(?:i )?(?:told|asked) you|(?:i )?said|` +
-		`(?:do not|don['’]?t) forget|(?:you['’]re|you are) supposed)(?: to|:)? `)
+		`(?:do not|don['’]?t) forget|(?:you['’]re|you are) supposed|(?:add|save) (?:this )?to (?:your )?memory)(?: to|[:,])? `)
 	// trailing is what closes a request without being part of it.
 	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|please|pls|plz|for me|ok|okay|though|and|then|然后|然後|` +
 		`from now on|going forward|remember)\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)

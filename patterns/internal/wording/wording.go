@@ -26,6 +26,8 @@ type Wording struct {
 	Step string
 	// Bare is true when the title says neither when nor how. It may name a skill, and is no entry.
 	Bare bool
+	// Particular is true when the title says how, but not when, and speaks of one thing rather than of a kind.
+	Particular bool
 	// Errand is true when they only keep asking for a piece of work.
 	Errand bool
 	// Undecided is true when they mostly wonder, or speak of the moment.
@@ -59,11 +61,31 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	default:
 		w.Title, w.NeedsWording = w.Quote, true
 	}
+	w.Particular = !w.Suggested && !best.firm && best.form == order && !most(quotes, (*quote).insists) &&
+		!isGeneral(best.title)
 	w.Scope = scopeOf(quotes, theme, best)
 	if w.Kind == record.PatternRule && !w.NeedsWording {
 		w.Paths = pathsIn(w.Title)
 	}
 	return w
+}
+
+// isGeneral reports whether an order is about a kind of thing, as "store prices as cents" is, or
+// about what to use. A skill or a server is of use only at some times, which it would have to name.
+func isGeneral(title string) bool {
+	s := words.Read(title)
+	if s.Says(", use|, prefer") {
+		return !s.Says("skill|mcp") && !strings.Contains(title, ":")
+	}
+	for _, w := range s.Words[min(1, len(s.Words)):] {
+		if w.Stop {
+			break
+		}
+		if strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ss") {
+			return true
+		}
+	}
+	return strings.ContainsFunc(title, words.IsCJK) // which has no plural to tell by
 }
 
 func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {

@@ -1,0 +1,54 @@
+package patterns_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"minectl/internal/record"
+	"minectl/patterns"
+)
+
+// amid mines a history of a usual length, in which each script is the end of one more session.
+func amid(scripts ...[]string) (all []record.Pattern) {
+	history := synthetic(200)
+	for i, script := range scripts {
+		history = append(history, scripted(100+i, script))
+	}
+	return mine(patterns.Options{}, history).Patterns
+}
+
+func about(word string, all []record.Pattern) []record.Pattern {
+	return slices.DeleteFunc(all, func(p record.Pattern) bool { return !strings.Contains(p.Title, word) })
+}
+
+func TestRequestsThatLeadToTheSameCommandsAreOne(t *testing.T) {
+	said := []string{"regenerate the fixtures for me", "the fixtures could do with regenerating", "now regenerate our fixtures"}
+	score := func(commands ...string) float64 {
+		var scripts [][]string
+		for i, command := range commands {
+			scripts = append(scripts, []string{said[i], "$ " + command})
+		}
+		if found := about("fixtures", amid(scripts...)); len(found) > 0 {
+			return found[0].Score
+		}
+		return 0
+	}
+	alike := score("just seed fixtures", "just seed fixtures", "just seed fixtures")
+	if unlike := score("ls data", "python dump.py", "make golden"); alike < unlike+0.2 {
+		t.Errorf("%v with the same commands, and %v with different ones", alike, unlike)
+	}
+}
+
+func TestInALongHistoryAnEntryMustSayWhenOrSpeakOfAKind(t *testing.T) {
+	for said, needsWording := range map[string]bool{
+		"put a summary in the logbook":                  true,
+		"put a summary in the logbook after each build": false,
+		"put summaries in the logbook":                  false,
+	} {
+		script := []string{said, "$ logbook append"}
+		if got := only(t, about("logbook", amid(script, script, script))); got.NeedsWording != needsWording {
+			t.Errorf("%q gave %q, with NeedsWording %v", said, got.Title, got.NeedsWording)
+		}
+	}
+}
