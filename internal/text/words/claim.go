@@ -14,6 +14,7 @@ type Claim struct {
 	values     []value
 	numbers    []string // wanted or not
 	code       []string // the code spans, in which a small difference is a real one
+	later      []string // the stems after "before", which it neither asks for nor bans
 	conditions []string // the words that say when it holds
 }
 
@@ -30,7 +31,9 @@ func ClaimOf(text string) Claim {
 	var c Claim
 	list := Parse(text)
 	seen := make(map[string]bool, len(list))
+	later := false
 	for i, w := range list {
+		later = w.Text == "before" || later && !w.Opens
 		if among(w.Text, conditionWords) && !slices.Contains(c.conditions, w.Text) {
 			c.conditions = append(c.conditions, w.Text)
 		}
@@ -48,7 +51,9 @@ func ClaimOf(text string) Claim {
 		if seen[w.Stem] {
 			continue
 		}
-		seen[w.Stem], c.terms = true, append(c.terms, w)
+		if seen[w.Stem], c.terms = true, append(c.terms, w); later {
+			c.later = append(c.later, w.Stem)
+		}
 		if !among(w.Text, forceWords) {
 			c.subject = append(c.subject, w.Stem)
 		}
@@ -170,17 +175,17 @@ func (c Claim) negates(other Claim) bool {
 			return false
 		}
 	}
-	return overturns(c.terms, other.terms) || overturns(other.terms, c.terms)
+	return c.overturns(other.terms) || other.overturns(c.terms)
 }
 
-func overturns(asking, banning []Word) bool {
+func (c Claim) overturns(banning []Word) bool {
 	var banned, wanted float64
 	for _, w := range banning {
 		if !w.Against {
 			continue
 		}
 		banned += mass(w)
-		if same, ok := find(asking, w.Stem); ok && !same.Against {
+		if same, ok := find(c.terms, w.Stem); ok && !same.Against && !slices.Contains(c.later, w.Stem) {
 			wanted += mass(w)
 		}
 	}

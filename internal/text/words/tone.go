@@ -132,6 +132,9 @@ func (s *Sentence) Open() bool {
 
 // Pleasantry reports whether the sentence only thanks, agrees, reassures or says to go on.
 func (s *Sentence) Pleasantry() bool {
+	if s.Orders() && s.Says("every time|each time|from now|anymore") {
+		return false // "don't apologise every time"
+	}
 	rest := s.Words
 	// "No X, carry on" bans no X, whatever it is.
 	if len(s.Clauses) > 1 && s.Clauses[0].To <= 3 && s.Words[0].Text == "no" && s.Says(goOnPhrases) {

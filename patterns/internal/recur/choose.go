@@ -64,12 +64,14 @@ func (c *chooser) restates(g *Group) bool {
 	repeats := 0
 	for _, m := range g.members {
 		s := &c.Sayings[m.saying]
-		if c.claimed[m.saying]&m.words != 0 || s.any(^words.Span(0), func(t term) bool {
-			return slices.ContainsFunc(c.about[t.id], func(i int) bool {
-				return g.Source != FromTheme && c.centres[i].dot(s) >= near ||
-					c.merits(g) && c.linkTo(m, peersOf(c.chosen[i].members, maxPeers)) >= sameLink*g.link
-			})
-		}) {
+		isNear := func(i int) bool {
+			peers := peersOf(c.chosen[i].members, maxPeers)
+			return g.Source != FromTheme && c.centres[i].dot(s) >= near ||
+				c.merits(g) && c.linkTo(m, peers) >= sameLink*g.link &&
+					!c.mixesRules(slices.Concat(peers, peersOf(g.members, maxPeers)))
+		}
+		if c.claimed[m.saying]&m.words != 0 ||
+			s.any(^words.Span(0), func(t term) bool { return slices.ContainsFunc(c.about[t.id], isNear) }) {
 			repeats++
 		}
 	}

@@ -142,9 +142,13 @@ func (c *chooser) gather(g *Group, share float64) {
 			continue
 		}
 		for _, stem := range append(c.rivals(id), id) {
-			if len(c.stems[stem].sayings) <= 3*len(own) {
+			st := &c.stems[stem]
+			// Among many requests, an everyday word turns up in a brief one by chance.
+			telling := share > 0 && (c.Short() || st.trade || len(st.rivals) > 0)
+			if len(st.sayings) <= 3*len(own) {
 				c.join(g, c.uses(stem, func(s *Saying, _ term) bool {
-					return s.insists || share > 0 && len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation")
+					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation")
+					return (s.insists || telling && brief) && (share == 0 || !c.hasOwnSubject(s, own))
 				}))
 			}
 		}

@@ -113,41 +113,6 @@ func peersOf(members []member, n int) []member {
 	return peers
 }
 
-// isTerseRule reports whether a rule or a ban is about all that its turn says.
-func (s *Saying) isTerseRule() bool {
-	return s.insists && len(s.terms) <= terse && (s.Rules || s.cues.Has("ban"))
-}
-
-// mixesRules reports whether the members repeat two different rules, each in words of its own.
-func (h *History) mixesRules(said []member) bool {
-	const compared = 12
-	var rules, repeated []*Saying
-	for _, m := range said {
-		s := &h.Sayings[m.saying]
-		if !s.isTerseRule() || len(rules) == compared {
-			continue
-		}
-		if slices.ContainsFunc(rules, func(other *Saying) bool { return h.beyond(s, other)+h.beyond(other, s) == 0 }) {
-			repeated = append(repeated, s)
-		}
-		rules = append(rules, s)
-	}
-	return slices.ContainsFunc(repeated, func(s *Saying) bool {
-		own, others := h.beyond(s, repeated[0]), h.beyond(repeated[0], s)
-		return min(own, others) > 0 && own+others > 2
-	})
-}
-
-// beyond counts a saying's words of substance that the other lacks.
-func (h *History) beyond(s, other *Saying) (n int) {
-	for _, t := range s.terms {
-		if _, shared := other.find(t.id); !shared && !h.stems[t.id].light {
-			n++
-		}
-	}
-	return n
-}
-
 // rides reports whether the words follow another request or remark in their turn.
 func (s *Saying) rides(core words.Span) bool {
 	return s.follows || s.orders&words.Range(0, s.around(core).First()) != 0

@@ -125,7 +125,9 @@ func (s stanceReader) stanceOf(saying *Saying, span words.Span) *stance {
 	}
 	sentence := words.Read(saying.Text)
 	chooses = chooses || numbered && sentence.Says("were on|we are on|is now|moved to|upgraded to|switched to")
-	if !orders && (!chooses || sentence.Complains()) || sentence.Tentative() {
+	// "No X, again" may miss X as well as ban it.
+	unclear := sentence.Words[0].Text == "no" && sentence.Words[len(sentence.Words)-1].Text == "again"
+	if !orders && (!chooses || sentence.Complains()) || sentence.Tentative() || unclear {
 		return &stance{}
 	}
 	from, to := span.First(), 0
