@@ -91,6 +91,8 @@ func (h *History) uses(id int32, pass func(*Saying, term) bool) (found []member)
 
 func anyUse(*Saying, term) bool { return true }
 
+// themeGroups offers the lexicon's groups where there is too little talk for shared words to show
+// a pattern. In a stranger's longer history, they find nothing that the words do not.
 func (h *History) themeGroups(offer func(Group)) {
 	themes := lexicon.Themes()
 	members := make([][]member, len(themes))
@@ -100,7 +102,9 @@ func (h *History) themeGroups(offer func(Group)) {
 		}
 	}
 	for i := range themes {
-		offer(Group{Source: FromTheme, Theme: &themes[i], members: members[i]})
+		if g := (Group{Source: FromTheme, Theme: &themes[i], members: members[i]}); h.Short() || h.standsOut(&g) {
+			offer(g)
+		}
 	}
 }
 

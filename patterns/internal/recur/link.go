@@ -20,9 +20,6 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 	a, b := &h.Sayings[first.saying], &h.Sayings[second.saying]
 	f.Add("bias", 1)
 	h.describeShared(&f, a.termsAround(first.words), b.termsAround(second.words))
-	if theme := sharedTheme(a, b); theme != nil {
-		f.Add("theme "+string(theme.Worth), 1)
-	}
 	// Two requests in different words that lead to the same commands are probably the same request.
 	f.Add("response", math.Log((dot(h.Turns[a.Turn].response, h.Turns[b.Turn].response)+0.02)/0.07))
 	f.Add("edits", mean(h.Turns[a.Turn].edits, h.Turns[b.Turn].edits))
@@ -90,18 +87,6 @@ func norm(terms []term) float64 {
 		squares += float64(t.weight * t.weight)
 	}
 	return math.Sqrt(0.9*squares + 0.1)
-}
-
-// sharedTheme returns a theme of both sayings, of high worth if there is one.
-func sharedTheme(a, b *Saying) (theme *lexicon.Theme) {
-	for _, hit := range a.themes {
-		for _, other := range b.themes {
-			if hit.Entry == other.Entry && (theme == nil || theme.Worth != lexicon.High) {
-				theme = &lexicon.Themes()[hit.Entry]
-			}
-		}
-	}
-	return theme
 }
 
 func one(is bool) float64 {

@@ -22,14 +22,12 @@ const (
 // there is hope for it.
 func (h *History) rank(g *Group) bool {
 	said, firm := h.representatives(g.members), h.standsOut(g)
-	if g.Source != FromTheme && !firm && h.cohesion(said) < scattered || h.mixesRules(said) {
+	strict := !firm && !h.Short()
+	if g.Source != FromTheme && !firm && h.cohesion(said) < scattered || strict && h.isHopeless(g, said) ||
+		h.mixesRules(said) {
 		return false
 	}
-	if !firm && !h.Short() {
-		// Most groups are hopeless even by the closest links among a few of their members.
-		if g.link = secondBest(h.links(peersOf(said, 4))); h.score(g, said) < hopeless && g.Source != FromTheme {
-			return false
-		}
+	if strict {
 		links, kept := h.links(g.members), []member(nil)
 		least := loose * secondBest(links)
 		for i, m := range g.members {
@@ -49,16 +47,25 @@ func (h *History) rank(g *Group) bool {
 	return h.score(g, said) >= hopeless || firm
 }
 
+// isHopeless is a quick test that most groups meet: they would score too low with a
+// close link, or do with the closest among a few of their members.
+func (h *History) isHopeless(g *Group, said []member) bool {
+	if g.link = 0.8; h.score(g, said) < hopeless {
+		return true
+	}
+	g.link = secondBest(h.links(peersOf(said, 3)))
+	return h.score(g, said) < hopeless
+}
+
 // secondBest is what a pattern can rest on, since it needs two.
 func secondBest(links []float64) float64 { return slices.Sorted(slices.Values(links))[len(links)-2] }
 
 // score sets and returns the group's log odds, by one saying for each occasion.
 func (h *History) score(g *Group, said []member) float64 {
-	g.Features = model.Features{{Name: "bias", Value: 1}}
+	g.Features = append(make(model.Features, 0, 8), model.Feature{Name: "bias", Value: 1})
 	g.Features.Add("link", math.Log((g.link+0.003)/0.3))
 	g.Features.Add("occasions", math.Log(float64(len(said))/3))
 	g.Features.Flag("twice", len(said) == 2)
-	g.Features.Flag("theme", g.Source == FromTheme)
 	g.Features.Add("rules", h.share(said, func(s *Saying, _ words.Span) bool { return s.Rules }))
 	h.describeOdds(g, said)
 	g.Logit = h.weights.Rank.Logit(g.Features)
@@ -81,9 +88,9 @@ func (h *History) describeOdds(g *Group, said []member) {
 	g.Features.Add("short", brevity)
 }
 
-// links returns each member's mean link to the others.
+// links returns each member's mean link to the others. A large group makes do with fewer peers.
 func (h *History) links(members []member) []float64 {
-	links, peers := make([]float64, len(members)), peersOf(members, maxPeers)
+	links, peers := make([]float64, len(members)), peersOf(members, min(maxPeers, 2+500/len(members)))
 	for i, m := range members {
 		links[i] = h.linkTo(m, peers)
 	}

@@ -26,6 +26,6 @@ var rankPrior = prior{
 	firmness: 20, settled: []string{"rules", "chance", "short", "short standing", "short insistence", "short theme"},
 	means: model.Linear{
 		"bias": -0.3, "link": 1.5, "occasions": 0.5, "twice": -0.7, "rules": 0.3, "chance": -1,
-		"short": 0.8, "short standing": 0.7, "short insistence": 1.2, "short theme": 1.8,
+		"short": 0.8, "short standing": 0.7, "short insistence": 1.2, "short theme": 5,
 	},
 }
