@@ -71,7 +71,6 @@ func (h *History) beyond(s, other *Saying) (n int) {
 	return n
 }
 
-
 // hasOwnSubject reports whether the saying has two words of substance that recur, but not among the members.
 // It may then be a rule of its own.
 func (h *History) hasOwnSubject(s *Saying, members []member) bool {
