@@ -14,7 +14,7 @@ type Claim struct {
 	values     []value
 	numbers    []string // wanted or not
 	code       []string // the code spans, in which a small difference is a real one
-	later      []string // the stems after "before", which it neither asks for nor bans
+	later      []string // the stems after "before", which it does not ask for
 	conditions []string // the words that say when it holds
 }
 

@@ -65,10 +65,7 @@ func (c *chooser) restates(g *Group) bool {
 	for _, m := range g.members {
 		s := &c.Sayings[m.saying]
 		isNear := func(i int) bool {
-			peers := peersOf(c.chosen[i].members, maxPeers)
-			return g.Source != FromTheme && c.centres[i].dot(s) >= near ||
-				c.merits(g) && c.linkTo(m, peers) >= sameLink*g.link &&
-					!c.mixesRules(slices.Concat(peers, peersOf(g.members, maxPeers)))
+			return g.Source != FromTheme && c.centres[i].dot(s) >= near || c.merits(g) && c.isTiedTo(&c.chosen[i], g, m)
 		}
 		if c.claimed[m.saying]&m.words != 0 ||
 			s.any(^words.Span(0), func(t term) bool { return slices.ContainsFunc(c.about[t.id], isNear) }) {
@@ -76,6 +73,12 @@ func (c *chooser) restates(g *Group) bool {
 		}
 	}
 	return float64(repeats) >= sameSayings*float64(len(g.members))
+}
+
+// isTiedTo reports whether a member of g is linked to a chosen group nearly as its own are, and is no other rule.
+func (c *chooser) isTiedTo(chosen, g *Group, m member) bool {
+	peers := peersOf(chosen.members, maxPeers)
+	return c.linkTo(m, peers) >= sameLink*g.link && !c.mixesRules(slices.Concat(peers, peersOf(g.members, maxPeers)))
 }
 
 // accompanies reports whether the group is said in the same breath as a chosen
@@ -113,14 +116,22 @@ func (c *chooser) widen(g *Group) {
 		everyday = 300 // sayings; a stem that has more is too common to invite any
 		least    = 0.25
 	)
+	if !c.Short() && !c.merits(g) {
+		return
+	}
 	centre, peers, members := c.sum(g.members).unit(), peersOf(g.members, maxPeers), slices.Clone(g.members)
+	fits := func(m member) bool {
+		if c.Short() {
+			return centre.dot(&c.Sayings[m.saying]) >= joins
+		}
+		return c.linkTo(m, peers) >= max(least, g.link/2)
+	}
 	for _, id := range centre.heaviest() {
 		if len(c.stems[id].sayings) > everyday {
 			continue
 		}
 		for _, m := range c.uses(id, anyUse) {
-			if c.claimed[m.saying]&m.words == 0 && (c.Short() && centre.dot(&c.Sayings[m.saying]) >= joins ||
-				c.merits(g) && c.linkTo(m, peers) >= max(least, g.link/2)) {
+			if c.claimed[m.saying]&m.words == 0 && fits(m) {
 				members = append(members, m)
 			}
 		}

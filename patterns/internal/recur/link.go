@@ -3,11 +3,25 @@ package recur
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"minectl/internal/text/words"
 	"minectl/patterns/internal/lexicon"
 	"minectl/patterns/internal/model"
 )
+
+type linkCue struct {
+	feature string
+	set     lexicon.Cues
+}
+
+// linkCues are looked up once, not for each link.
+var linkCues = sync.OnceValue(func() (cues []linkCue) {
+	for _, name := range []string{"means", "chore", "failure", "internals"} {
+		cues = append(cues, linkCue{"cue " + name, lexicon.CuesNamed(name)})
+	}
+	return cues
+})
 
 // link returns the probability that two members say one thing that is worth writing down.
 func (h *History) link(a, b member) float64 {
@@ -26,9 +40,8 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 	f.Add("standing", min(a.Standing, b.Standing)+2)
 	f.Add("length", math.Log(float64(len(a.terms)*len(b.terms))/25)/2)
 	f.Add("follows", mean(a.follows, b.follows))
-	for _, name := range []string{"cue means", "cue chore", "cue failure", "cue internals"} {
-		cue := lexicon.CuesNamed(name[len("cue "):])
-		f.Add(name, mean(a.cues&cue != 0, b.cues&cue != 0))
+	for _, cue := range linkCues() {
+		f.Add(cue.feature, mean(a.cues&cue.set != 0, b.cues&cue.set != 0))
 	}
 	return f
 }
