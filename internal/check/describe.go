@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"minectl/internal/record"
@@ -58,12 +59,7 @@ func GuardsCommits(c record.Check) bool {
 
 // stages reports whether the check keeps paths from git, which "git add -A" would evade.
 func stages(c record.Check) bool {
-	for _, command := range c.Commands {
-		if len(c.Paths) > 0 && (command == "git add" || command == "git commit") {
-			return true
-		}
-	}
-	return false
+	return len(c.Paths) > 0 && (slices.Contains(c.Commands, "git add") || slices.Contains(c.Commands, "git commit"))
 }
 
 // IsMoment reports whether a check only names a time to speak, so that a hit is no sign of a fault.

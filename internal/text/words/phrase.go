@@ -168,8 +168,7 @@ func (p Phrase) Named() []string {
 		case isRunVerb(word) || among(word, "with via through"):
 			expected = true
 		case among(word, "please pls now also ok okay yes go ahead can could would will you we i let's lets to a "+
-			"an the plain "+
-			"always only ever should must need want first so this time once sudo local any more be"):
+			"an the plain always only ever should must need want first so this time once sudo local any more be"):
 			if expected && word == "go" {
 				named = append(named, word)
 			}
@@ -195,12 +194,9 @@ func isRunVerb(word string) bool {
 
 // IsEditVerb reports whether a word asks for a file to be changed.
 func IsEditVerb(word string) bool {
-	return slices.Contains([]string{
-		"edit", "editing", "change", "changing", "update", "updating", "modify", "modifying", "touch", "touching",
-		"fix", "add", "adding", "write", "writing", "rewrite", "create", "remove", "delete", "rename", "revert",
-		"restore",
-		"undo", "patch", "put", "insert", "append", "set", "bump", "replace", "stage", "commit", "hand-edit",
-	}, word)
+	return among(word, "edit editing change changing update updating modify modifying touch touching fix add adding "+
+		"write writing rewrite create remove delete rename revert restore undo patch put insert append set bump "+
+		"replace stage commit hand-edit")
 }
 
 // Urges reports whether the phrase holds a verb or a "please". A bare mention, as in "npm strikes again", does not.
