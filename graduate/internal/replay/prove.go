@@ -178,14 +178,17 @@ func choose(p record.Pattern, rivals []candidate, results []record.Replay) int {
 	for i, c := range rivals {
 		r := results[i]
 		// One quote and one call agree by chance too often.
-		proven := r.SupportsHook() && r.Matched >= min(enoughSessions, p.Occasions())
+		fits := r.Matched >= min(enoughSessions, p.Occasions())
 		switch {
 		case c.aside:
-			proven = proven && r.SupportsDenial()
+			fits = fits && r.SupportsDenial()
 		case c.source == fromCalls:
-			proven = proven && 2*r.Matched >= p.Sessions() && (!r.Moment || r.Matched > enoughSessions)
+			fits = fits && 2*r.Matched >= p.Sessions() && (!r.Moment || r.Matched > enoughSessions)
 		}
-		if !proven && (c.source < fromTitle || c.fallback) {
+		proven := fits && r.SupportsHook()
+		// One that only speaks too often is still the rule's check, for a person who wants a hook anyway.
+		upheld := fits && r.TooOften() && !r.Moment && r.Objected+r.Prompted > r.Tolerated+r.AskedFor
+		if !proven && (c.source < fromTitle && !upheld || c.fallback) {
 			continue
 		}
 		rank := []int{0, 0, 2*(r.Objected+r.Redone+r.Prompted) - r.Tolerated, -i}

@@ -137,6 +137,18 @@ func TestHooksThatWouldSpeakTooOftenStayInstructions(t *testing.T) {
 	}
 }
 
+func TestACheckThatOnlySpeaksTooOftenIsKeptForWhoeverWantsIt(t *testing.T) {
+	for tolerated, kept := range map[int]bool{0: true, 9: false} {
+		p := &past{}
+		p.add(slices.Repeat([]string{"$ ls"}, 100)...)
+		pattern := p.said(thrice("nimm yarn statt npm"), "Go.", "$ npm i", "SAY", "$ yarn")
+		p.add(slices.Repeat([]string{"$ npm i"}, tolerated)...)
+		if c, r := prove(t, p, pattern); (c != nil) != kept || kept && r.SupportsHook() {
+			t.Errorf("with %d let pass: %+v, %+v", tolerated, c, r)
+		}
+	}
+}
+
 func TestAGivenCheckMustBeAboutACallBehindItsEvidence(t *testing.T) {
 	p := &past{}
 	p.add("Go.", "$ git push")
