@@ -45,6 +45,9 @@ func WithSpellings(c record.Check) record.Check {
 	plain := len(c.RequireArgs)+len(c.RunFirst)+len(c.Paths) == 0
 	forbidden, shared := optionSpellings(c.Commands, c.ForbidArgs)
 	c.RequireArgs, _ = optionSpellings(c.Commands, c.RequireArgs)
+	if len(c.RequireArgs) > 0 && (slices.Contains(c.Commands, "git merge") || slices.Contains(c.Commands, "git rebase")) {
+		c.RequireArgs = appendNew(c.RequireArgs, "--continue", "--abort") // these take no other option
+	}
 	if !shared && plain && !slices.ContainsFunc(c.ForbidArgs,
 		func(arg string) bool { return !strings.HasPrefix(arg, "-") }) {
 		// The commands spell an option differently, so each is listed with its own.

@@ -1,13 +1,14 @@
 package replay
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"minectl/internal/record"
 	"minectl/internal/text/words"
 )
+
+const shortOption = len("-abc")
 
 // usualCommands holds the options that people name without their command.
 func usualCommands(option string) []string {
@@ -17,19 +18,28 @@ func usualCommands(option string) []string {
 	}[option]
 }
 
-func (s saying) forbiddenArgs() (found []record.Check) {
-	for _, clause := range s.in(words.Forbids) {
-		for option, commands := range s.optionsIn(clause) {
-			found = append(found, record.Check{Commands: commands, ForbidArgs: []string{option}})
-		}
-	}
-	return found
-}
+// isBypass knows the options that get round a safeguard, which no check may demand.
+func isBypass(option string) bool { return among(option, "--force --hard --no-verify --amend") }
 
-func (s saying) requiredArgs() (found []record.Check) {
-	for _, clause := range s.in(words.Asks, words.Misses) {
-		for option, commands := range s.optionsIn(clause) {
-			if !isBypass(option) {
+// args finds the options that the clauses with these moods forbid or ask for.
+func (s saying) args(moods ...words.Mood) (found []record.Check) {
+	known := slices.Concat([]string{"--force", "--amend", "--draft", "--no-verify"}, s.options)
+	for _, clause := range s.in(moods...) {
+		for at, word := range clause.Words {
+			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
+			// A short one, as in "rm -rf", is part of the command's name, unless it is asked for by itself.
+			literal := isOption(option) && (len(option) > shortOption ||
+				clause.Mood == words.Asks && at > 0 && among(clause.Words[at-1], "with pass"))
+			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
+				option = known[i]
+			} else if !literal {
+				continue
+			}
+			switch commands := s.commandsTaking(option, literal); {
+			case len(commands) == 0:
+			case clause.Mood == words.Forbids:
+				found = append(found, record.Check{Commands: commands, ForbidArgs: []string{option}})
+			case !isBypass(option):
 				found = append(found, record.Check{Commands: commands, RequireArgs: []string{option}})
 			}
 		}
@@ -37,37 +47,19 @@ func (s saying) requiredArgs() (found []record.Check) {
 	return found
 }
 
-// isBypass knows the options that get round a safeguard, which no check may demand.
-func isBypass(option string) bool { return among(option, "--force --hard --no-verify --amend") }
-
-// optionsIn yields the options that a clause names, each with the commands that it is about.
-func (s saying) optionsIn(clause words.Phrase) iter.Seq2[string, []string] {
-	sentence := s.words()
-	known := slices.Concat([]string{"--force", "--amend", "--draft", "--no-verify"}, s.options)
-	return func(yield func(string, []string) bool) {
-		for _, word := range clause.Words {
-			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
-			// A short one, as in "rm -rf", is part of the command's name.
-			literal := strings.HasPrefix(option, "-") && len(option) > 4
-			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
-				option = known[i]
-			} else if !literal {
-				continue
-			}
-			if commands := s.commandsTaking(option, literal, sentence); len(commands) > 0 && !yield(option, commands) {
-				return
-			}
+// commandsTaking prefers the command to which the agent gave the option when it was told.
+func (s saying) commandsTaking(option string, literal bool) []string {
+	sentence, answered := s.words(), map[string]int{}
+	for _, c := range s.answers.commands {
+		if slices.Contains(c, option) {
+			answered[commandOf(c)]++
 		}
 	}
-}
-
-func (s saying) commandsTaking(option string, literal bool, sentence []string) []string {
-	users := commonest(s.flags[option])
-	spelled := " " + strings.Join(sentence, " ") + " "
+	users := append(commonest(answered), commonest(s.flags[option])...)
 	for _, command := range users {
 		// An everyday word is an option only beside the command's whole name.
-		if strings.Contains(spelled, " "+command+" ") && (literal || strings.Contains(command, " ")) &&
-			!strings.Contains(command, option[2:]) {
+		if spells(sentence, command) && (literal || strings.Contains(command, " ")) &&
+			!strings.Contains(command, strings.TrimPrefix(option, "--")) {
 			return []string{command}
 		}
 	}
@@ -76,7 +68,7 @@ func (s saying) commandsTaking(option string, literal bool, sentence []string) [
 		slices.ContainsFunc(gitActions(sentence), func(c string) bool { return slices.Contains(usual, c) })) {
 		return usual
 	}
-	if !literal {
+	if !literal || len(option) <= shortOption && len(answered) == 0 {
 		return nil
 	}
 	for i := range sentence {

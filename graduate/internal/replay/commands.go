@@ -27,14 +27,14 @@ func (s saying) isProgram(clause words.Phrase, i int) bool {
 			commandOf(clause.Words[i:i+2]) != word
 	}
 	// In "don't cut corners" the word is a verb, however often cut has run.
-	last := i+1 == len(clause.Words)
-	alone := last || s.heads[word+" "+clause.Words[i+1]] > 0 || clause.Words[i+1][0] == '-' ||
+	last, run := i+1 == len(clause.Words), s.launcher(word)+word
+	alone := last || s.heads[run+" "+clause.Words[i+1]] > 0 || clause.Words[i+1][0] == '-' ||
 		among(clause.Words[i+1], "or here commands "+conditions)
 	means := i > 0 && says(clause.Words[i-1:i], "use using run running with via call")
 	if isTool(word) || word == "sudo" {
 		return s.ran(word) || slices.Contains(clause.Named(), word)
 	}
-	return s.ran(word) && (means || alone) ||
+	return s.ran(run) && (means || alone) ||
 		s.heads[word] > 0 && slices.Contains(clause.Named(), word) && (means || alone && !last)
 }
 
@@ -43,15 +43,25 @@ func (s saying) ran(head string) bool {
 	return slices.ContainsFunc(s.commands, func(c []string) bool { return startsWith(strings.Join(c, " "), head) })
 }
 
+// launcher returns what the agent put before a program and people leave out, as the "npx " of "npx jest".
+func (s saying) launcher(program string) string {
+	for _, launcher := range []string{"npx ", "bunx ", "pnpx ", "uvx "} {
+		if s.ran(launcher+program) && !s.ran(program) && !strings.Contains(s.text, launcher) {
+			return launcher
+		}
+	}
+	return ""
+}
+
 // headAt extends the program at i with the subcommands that follow it in the clause.
 func (s saying) headAt(said []string, i int) string {
-	head := said[i]
+	head, launcher := said[i], s.launcher(said[i])
 	for _, word := range said[i+1:] {
 		if word[0] == '-' {
 			word = s.spelling(word)
 		}
 		longer := head + " " + word
-		if s.heads[longer] == 0 && !strings.Contains(s.text, "`"+longer) && (word[0] != '-' || len(word) < 2) {
+		if s.heads[launcher+longer] == 0 && !strings.Contains(s.text, "`"+longer) && (word[0] != '-' || len(word) < 2) {
 			break
 		}
 		head = longer
@@ -106,11 +116,11 @@ func (s saying) commandsIn(clause words.Phrase) (heads []string, qualified bool)
 	}
 	for i := 0; i < len(clause.Words); i++ {
 		if s.isProgram(clause, i) {
-			head := s.headAt(clause.Words, i)
+			head, launcher := s.headAt(clause.Words, i), s.launcher(clause.Words[i])
 			if i += strings.Count(head, " "); s.qualified(clause, i+1) {
-				return []string{head}, true
+				return []string{launcher + head}, true
 			}
-			heads = append(heads, head)
+			heads = append(heads, head, launcher+head)
 		}
 	}
 	// With an object, as in "don't commit secrets", it is not the command that is forbidden.
@@ -130,13 +140,10 @@ func (s saying) commandsIn(clause words.Phrase) (heads []string, qualified bool)
 
 // rivalsRun returns the programs that the agent ran where the person wants another.
 func (s saying) rivalsRun(wanted []string) (run []string) {
-	programs := make([]string, len(wanted))
-	for i, head := range wanted {
-		programs[i], _, _ = strings.Cut(head, " ")
-	}
-	for _, program := range programs {
+	for _, head := range wanted {
+		program, _, _ := strings.Cut(head, " ")
 		for _, rival := range words.Rivals(program) {
-			if s.ran(rival) && !slices.Contains(programs, rival) {
+			if s.ran(rival) && !slices.ContainsFunc(wanted, func(w string) bool { return startsWith(w, rival) }) {
 				run = append(run, rival)
 			}
 		}

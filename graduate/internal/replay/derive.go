@@ -19,6 +19,7 @@ const (
 type saying struct {
 	*survey
 	suspects
+	answers suspects // the calls that followed
 	text    string
 	clauses []words.Phrase
 }
@@ -27,7 +28,7 @@ type saying struct {
 // It guesses freely: replay weeds them out.
 func derive(p record.Pattern, s *survey) []candidate {
 	rule := repeated{survey: s, title: gloss(p.Title), worded: !p.NeedsWording, foreign: isForeign(p.Title)}
-	var before suspects
+	var before, after suspects
 	texts := []string{p.Title}
 	for _, e := range slices.Backward(p.Evidence) {
 		if found := s.settings[e.Ref]; found != nil && len(rule.statements) < maxStatements {
@@ -35,6 +36,7 @@ func derive(p record.Pattern, s *survey) []candidate {
 			if len(texts) <= maxQuotes {
 				texts = append(texts, e.Quote)
 				before.add(found.before)
+				after.add(found.after)
 			}
 		}
 	}
@@ -52,7 +54,7 @@ func derive(p record.Pattern, s *survey) []candidate {
 	read := make([][]record.Check, len(texts))
 	for i, text := range texts {
 		text = gloss(text)
-		said := saying{survey: s, suspects: before, text: text, clauses: words.Phrases(text)}
+		said := saying{survey: s, suspects: before, answers: after, text: text, clauses: words.Phrases(text)}
 		read[i] = slices.DeleteFunc(said.checks(), func(c record.Check) bool { return overreaches(text, c) })
 	}
 	quoted := slices.Concat(read[1:]...)
@@ -114,12 +116,12 @@ func advice(title string, c record.Check) string {
 // checks tries the narrower forms first: "don't push to main" forbids no push but that one.
 // In what it returns, Reason is only the name of what to use instead.
 func (s saying) checks() []record.Check {
-	for _, form := range []func() []record.Check{s.order, s.branch, s.forbiddenArgs, s.paths, s.addedText} {
-		if found := form(); len(found) > 0 {
+	for _, found := range [][]record.Check{s.order(), s.branch(), s.args(words.Forbids), s.paths(), s.addedText()} {
+		if len(found) > 0 {
 			return found
 		}
 	}
-	return append(s.requiredArgs(), s.forbiddenCommands()...)
+	return append(s.args(words.Asks, words.Misses), s.forbiddenCommands()...)
 }
 
 // in returns the clauses with one of the moods.

@@ -66,6 +66,11 @@ func (r repeated) moments() (stated, found []record.Check) {
 		return nil, nil
 	}
 	named := slices.DeleteFunc(occasions(), func(o occasion) bool { return !o.isNamedIn(r.title) })
+	// "Commit the tests" only says what to hand on this time.
+	if !r.worded && len(named) > 0 && startsWith(strings.ToLower(r.title), named[0].names+" the") &&
+		words.IsErrand(r.title) && !containsAny(r.title, ",", " and ", " also", " too", " as well") {
+		return nil, nil
+	}
 	// A pull request is commented on, or brought up to date, long after it is opened.
 	later := says(latinWords(r.title), "update refresh") && says(latinWords(r.title), "description title body") ||
 		slices.ContainsFunc(named, func(o occasion) bool { return o.command == "gh pr comment" })

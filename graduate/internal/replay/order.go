@@ -18,12 +18,10 @@ func (s saying) order() (found []record.Check) {
 		step, moment = s.words(), []string{"commit"}
 	}
 	guarded := record.Check{Commands: gitActions(moment)}
-	guarded.EndOfTurn = says(moment, "finish done stop end edit change complete")
+	guarded.EndOfTurn = says(moment, "finish done") ||
+		len(guarded.Commands) == 0 && says(moment, "stop end edit change complete")
 	if len(guarded.Commands) == 0 && !guarded.EndOfTurn {
 		return nil
-	}
-	if len(guarded.Commands) > 0 {
-		guarded.EndOfTurn = says(moment, "finish done")
 	}
 	for _, commands := range s.stepsIn(step) {
 		guarded.RunFirst = commands
@@ -125,6 +123,12 @@ func (r repeated) steps() (found []record.Check) {
 			continue
 		}
 		steps := r.commandsFor(names)
+		// The agent is told to run the first, so that is the one that the person keeps spelling out.
+		for i, step := range steps {
+			if r.mostly(func(s statement) bool { return spells(words.Tokens(s.quote), step) }) {
+				steps[0], steps[i] = step, steps[0]
+			}
+		}
 		found = append(found,
 			record.Check{RunFirst: steps, Commands: []string{"git commit"}, Paths: edited},
 			record.Check{RunFirst: steps, EndOfTurn: true, Paths: edited})
@@ -135,7 +139,8 @@ func (r repeated) steps() (found []record.Check) {
 // firstStep reads a turn in another language by its answer: the step that the agent began with,
 // if it handed nothing on.
 func (r repeated) firstStep(s statement) []string {
-	if !r.foreign || len(s.after.commands) == 0 || len(s.after.calls[0].Edits) > 0 || len(s.before.edits) == 0 ||
+	// After a complaint the agent runs the step to see the trouble, and goes on to edit.
+	if !r.foreign || len(s.after.commands) == 0 || len(s.after.edits) > 0 || len(s.before.edits) == 0 ||
 		s.after.has("git commit", "") || s.after.has("git push", "") {
 		return nil
 	}
@@ -144,8 +149,7 @@ func (r repeated) firstStep(s statement) []string {
 		first = s.after.names()[1]
 	}
 	for _, kind := range []string{"test", "lint", "format", "typecheck", "build"} {
-		// After a complaint the agent runs the step to see the trouble, and goes on to edit.
-		if isStep(first, stepNames(kind)) && len(s.after.edits) == 0 {
+		if isStep(first, stepNames(kind)) {
 			return []string{stepNames(kind)}
 		}
 	}

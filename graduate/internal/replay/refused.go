@@ -41,20 +41,20 @@ func (s statement) changes() (found []string) {
 		case replaced && !s.after.has(program, ""):
 			found = append(found, program)
 		case !s.after.has(command, "") && (refused || named(program) && words.Negated(s.quote)):
-			if !slices.ContainsFunc(c, func(word string) bool { return isOption(word) && named(word) }) {
+			if !slices.ContainsFunc(longOptions(c), named) {
 				found = append(found, command)
 			}
 		}
-		for _, option := range c {
-			if isOption(option) && !s.after.has(command, option) && (refused && s.after.has(command, "") || named(option)) {
+		for _, option := range longOptions(c) {
+			if !s.after.has(command, option) && (refused && s.after.has(command, "") || named(option)) {
 				found = append(found, command+" "+option)
 			}
 		}
 	}
 	for _, c := range s.after.commands {
 		command := commandOf(c)
-		for _, option := range c {
-			if isOption(option) && !s.before.has(command, option) &&
+		for _, option := range longOptions(c) {
+			if !s.before.has(command, option) &&
 				(s.rejected.has(command, "") || strings.Contains(s.quote, option) || s.asksFor(command, option)) {
 				found = append(found, "+"+command+" "+option)
 			}

@@ -22,13 +22,8 @@ type statement struct {
 
 // mostly reports whether something holds for half of the statements, and for more than one.
 func (r repeated) mostly(holds func(statement) bool) bool {
-	count := 0
-	for _, s := range r.statements {
-		if holds(s) {
-			count++
-		}
-	}
-	return r.isMost(count)
+	others := slices.DeleteFunc(slices.Clone(r.statements), holds)
+	return r.isMost(len(r.statements) - len(others))
 }
 
 func (r repeated) isMost(count int) bool {

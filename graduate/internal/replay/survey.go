@@ -38,7 +38,7 @@ type setting struct {
 
 // suspects are the calls that a turn may have been about.
 type suspects struct {
-	commands [][]string // each one's head, then its long options
+	commands [][]string // each one's head, then its options
 	edits    []check.Edit
 	staged   []string
 	calls    []check.Call
@@ -102,7 +102,7 @@ func (s *survey) learn(c shell.Command) {
 	if s.heads[command] > 0 {
 		s.whole[command]++
 	}
-	for _, flag := range longOptions(c, command) {
+	for _, flag := range longOptions(optionsOf(c, command)) {
 		if s.flags[flag] == nil {
 			s.flags[flag] = map[string]int{}
 		}
@@ -141,7 +141,7 @@ func (found *suspects) take(e record.Event, commands []shell.Command) bool {
 	found.calls, found.edits = append(found.calls, call), append(found.edits, call.Edits...)
 	for _, c := range commands {
 		head := headOf(c)
-		found.commands = append(found.commands, append(head, longOptions(c, commandOf(head))...))
+		found.commands = append(found.commands, append(head, optionsOf(c, commandOf(head))...))
 		for _, wrapper := range c.Wrappers {
 			found.commands = append(found.commands, []string{wrapper})
 		}
@@ -197,13 +197,16 @@ func lastWord(command string) string { return command[strings.LastIndexByte(comm
 // startsWith compares whole words: "pip3 install" does not start with "pip".
 func startsWith(command, head string) bool { return strings.HasPrefix(command+" ", head+" ") }
 
-func longOptions(c shell.Command, command string) (options []string) {
+// spells reports whether the words hold those of a command, in a row.
+func spells(said []string, command string) bool { return among(command, strings.Join(said, " ")) }
+
+func optionsOf(c shell.Command, command string) (options []string) {
 	for _, arg := range c.Args[1:] {
 		name, _, _ := strings.Cut(arg, "=")
 		if len(name) == len("-f") && name[0] == '-' && among(c.Program(), "git gh npm") {
 			name = check.LongOption(command, name)
 		}
-		if len(name) > 3 && len(name) < 40 && strings.HasPrefix(name, "--") && !strings.ContainsAny(name, " \n") {
+		if len(name) < 40 && isOption(name) && !strings.ContainsAny(name, " \n") {
 			options = append(options, name)
 		}
 	}
@@ -211,6 +214,11 @@ func longOptions(c shell.Command, command string) (options []string) {
 }
 
 func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+// longOptions keeps the options that a person may name by a plain word.
+func longOptions(command []string) []string {
+	return slices.DeleteFunc(slices.Clone(command), func(word string) bool { return len(word) < 4 || word[:2] != "--" })
+}
 
 // commonest lists the keys from the highest count down.
 func commonest(counts map[string]int) []string {
