@@ -96,7 +96,12 @@ func sharedWords(p record.Proposal) string {
 	quotes, uses := wordings(p.Pattern), map[string]int{}
 	var shared []string
 	for _, quote := range quotes {
-		for _, w := range words.ClaimOf(quote).Terms() {
+		seen := map[string]bool{}
+		for _, w := range words.Parse(quote) { // "after" and "5" count too
+			if seen[w.Stem] {
+				continue
+			}
+			seen[w.Stem] = true
 			if uses[w.Stem]++; uses[w.Stem] == max(2*len(quotes)/3+1, fewest) && !w.Against {
 				shared = append(shared, w.Text)
 			}

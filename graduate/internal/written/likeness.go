@@ -32,7 +32,7 @@ func (s saying) says(other saying) bool {
 			chooses = true
 		}
 	}
-	if s.narrows(other) {
+	if s.narrows(other) || s.Neighbours(other.Claim) {
 		return false
 	}
 	return s.Restates(other.Claim) || chooses && !s.Opposed(other.Claim) && !s.isConditional() && !other.isConditional()
@@ -52,7 +52,7 @@ func (s saying) narrows(other saying) bool {
 }
 
 func (s saying) isConditional() bool {
-	return slices.ContainsFunc(s.words, func(w words.Word) bool { return w.Is("if when unless except until") })
+	return slices.ContainsFunc(s.words, func(w words.Word) bool { return w.Is("if when unless except until without") })
 }
 
 func (s saying) term(stem string) (words.Word, bool) {

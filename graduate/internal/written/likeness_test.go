@@ -23,6 +23,9 @@ func TestSays(t *testing.T) {
 		{"Squash commits.", "Never squash commits", false},
 		{"Never push to main.", "Never force push to main", false},
 		{"Never force push to main.", "Never push to main", false},
+		{"Never drop a table without a backup.", "Never drop a table", false},
+		{"Titles must have at least 10 characters.", "Titles must have at most 10 characters", false},
+		{"Merge the release branch into the trunk.", "Merge the trunk into the release branch", false},
 		{"Use npm.", "Use pnpm, not npm", false},
 	} {
 		if got := Says(c.entry, c.proposal); got != c.want {

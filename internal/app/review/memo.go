@@ -1,6 +1,7 @@
 package review
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,50 +12,58 @@ import (
 
 const (
 	// teamPhrases show that a memo is for everyone who works in the repository, unless it has one of ownPhrases too.
-	teamPhrases = "we|weve|our|ours|the team|everyone|this repo|this repository|this project|this codebase|" +
+	teamPhrases = "we|weve|, were|our|ours|the team|everyone|this repo|this repository|this project|this codebase|" +
 		"in the repo|in the codebase|of us|everybody"
-	plainLeads = "always |never |use |don't |do |run |prefer |keep |avoid |we |our |the |in |when |before |after "
 	ownPhrases = "i|im|me|my|mine"
-	// decisionLeads only announce a decision, and are left out of its title.
-	decisionLeads = "decision: |we decided to |we decided that |we decided on |we have decided to |we've decided to |" +
-		"decided to "
 	// choosingPhrases tell a decision when they open the text.
-	choosingPhrases = ", we chose|, we picked|, we settled|, we went with|, we decided|, we opted|, we agreed|" +
-		", weve chosen|, weve picked|, weve settled|, weve decided|, weve agreed|, we have chosen|, we have agreed|" +
-		", we are going with|, were going with|, we will go with|, well go with|, lets go with|, lets stick with|" +
-		", we are sticking with|, were sticking with"
-	// choiceReasons part a choice from its reason. In a rule they may as well bring more of the rule.
-	choiceReasons = " - | -- | — | – |, as |, given that "
+	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|go with|stick with|" +
+		"sticking with"
+	choosers = ", we|, weve|, were|, well|, lets|, the team|, team"
+)
+
+var (
+	// announcing only says that a decision follows, and is left out of its title.
+	announcing = regexp.MustCompile(`(?i)^(?:(?:decision|decided|adr):|(?:we(?: have|['’]ve)? )?decided (?:to|that|on)) `)
+	// plainLead is a first word that is no name, so that its case does not matter.
+	plainLead = regexp.MustCompile(`(?i)^(?:always|never|use|don't|do|run|prefer|keep|avoid|we|we['’]re|our|the|in|when|before|after) `)
+	// labelled and leading find a reason that is marked as one.
+	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why|reason): (.+)| \((?:why|reason): (.+)\)\.?)$`)
+	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), (.+)$`)
+	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
+	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?: (?:--?|—|–)|, as|,? given that|,? so that|[;.]) (.+?)\.?$`)
+	passedOver   = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
 )
 
 // readMemo makes a pattern of the person's words: it splits off the reason, and tells a decision by how it opens.
 func readMemo(text string, artifact record.Artifact) record.Pattern {
 	p := record.Pattern{Origin: record.OriginRemember, Kind: record.PatternRule, Score: 1}
 	p.Title, p.Reason = splitMemo(text)
-	if said := words.Read(p.Title); said.Says(teamPhrases) && !said.Says(ownPhrases) {
+	if said := words.Read(strings.ReplaceAll(p.Title, "I/O", "IO")); said.Says(teamPhrases) && !said.Says(ownPhrases) {
 		p.Scope = record.ScopeProject
 	}
-	rest, announced := cutLead(p.Title, decisionLeads)
-	if announced {
-		p.Title = rest
+	lead := announcing.FindString(p.Title)
+	if lead != "" || plainLead.MatchString(p.Title) {
+		p.Title = plain.Capital(p.Title[len(lead):])
 	}
-	// Any other first word may be a name, whose case matters.
-	if _, plainly := cutLead(p.Title, plainLeads); announced || plainly {
-		p.Title = plain.Capital(p.Title)
-	}
-	opening, _, _ := strings.Cut(p.Title, ",")
-	// "We agreed to always sign commits" is a rule.
-	if s := words.Read(opening); announced || artifact == record.ArtifactADR ||
-		s.Says(choosingPhrases) && (!s.Says("agreed") || !s.Says("always|never")) {
-		if choice, reason := cutAround(p.Title, choiceReasons); p.Reason == "" && isStatement(reason) {
-			p.Title, p.Reason = choice, strings.TrimRight(reason, ".")
+	if lead != "" || artifact == record.ArtifactADR || chooses(p.Title) {
+		if m := choiceReason.FindStringSubmatch(p.Title); p.Reason == "" && m != nil && isStatement(m[2]) {
+			p.Title, p.Reason = m[1], m[2]
 		}
 		p.Kind, p.Decision = record.PatternDecision, &record.Decision{Choice: p.Title}
-		if _, other := cutAround(p.Title, " instead of | rather than |, not "); other != "" {
-			p.Decision.Options = []string{strings.TrimRight(other, ".")}
+		if m := passedOver.FindStringSubmatch(p.Title); m != nil {
+			p.Decision.Options = m[1:]
 		}
 	}
 	return p
+}
+
+// chooses recognises "we went with X". "We agreed to always sign commits" is a rule.
+func chooses(title string) bool {
+	const opening = 4 // words
+	fields := strings.Fields(title)
+	start, whole := words.Read(strings.Join(fields[:min(len(fields), opening)], " ")), words.Read(title)
+	return start.Says(choosers) && start.Says(choosingPhrases) && !start.Says("always|never") &&
+		(!start.Says("agreed") || !whole.Says("always|never"))
 }
 
 // isStatement reports whether a text is one sentence that neither orders nor limits anything.
@@ -67,8 +76,11 @@ func isStatement(text string) bool {
 
 // splitMemo takes a reason only from the end of the text, so that no order that follows one is lost in it.
 func splitMemo(text string) (title, reason string) {
-	if title, reason = cutAround(text, ". why: |. reason: "); reason != "" {
-		return title, reason
+	if m := labelled.FindStringSubmatch(text); m != nil {
+		return m[1], m[2] + m[3]
+	}
+	if m := leading.FindStringSubmatch(text); m != nil && !strings.HasPrefix(m[1], "of ") {
+		return m[2], m[1]
 	}
 	sentences := words.Sentences(text)
 	if len(sentences) == 0 {
@@ -83,24 +95,4 @@ func splitMemo(text string) (title, reason string) {
 		return text, ""
 	}
 	return text[:strings.LastIndex(text, last)] + claim, reason
-}
-
-// cutLead cuts off the first of the lower-case leads, which have | between them, that the text starts with.
-func cutLead(text, leads string) (rest string, found bool) {
-	for lead := range strings.SplitSeq(leads, "|") {
-		if len(text) > len(lead) && strings.EqualFold(text[:len(lead)], lead) {
-			return text[len(lead):], true
-		}
-	}
-	return text, false
-}
-
-// cutAround is cutLead for separators anywhere in the text.
-func cutAround(text, separators string) (before, after string) {
-	for i := range text {
-		if after, found := cutLead(text[i:], separators); found {
-			return text[:i], after
-		}
-	}
-	return text, ""
 }

@@ -102,6 +102,12 @@ func TestRememberKeepsTheWords(t *testing.T) {
 			record.PatternDecision, team},
 		{"Vendor the fonts because the CDN is slow, except in previews",
 			"Vendor the fonts because the CDN is slow, except in previews", "", rule, own},
+		{"ADR: queue mail in SQS; retries were hard to write", "Queue mail in SQS", "retries were hard to write",
+			record.PatternDecision, team},
+		{"Because phones go offline, the team chose CRDTs over locks", "The team chose CRDTs over locks",
+			"phones go offline", record.PatternDecision, team},
+		{"We're careful with disk I/O (reason: the boards use SD cards)", "We're careful with disk I/O",
+			"the boards use SD cards", rule, team},
 		{"We decided to shard by tenant, since most queries name one", "Shard by tenant", "most queries name one",
 			record.PatternDecision, team},
 	} {

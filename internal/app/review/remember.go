@@ -116,6 +116,10 @@ func (l *lockedQueue) adopt(ctx context.Context, id string, said record.Pattern,
 		p.Title, p.Edited, p.Draft = said.Title, true, record.Draft{}
 		p.Pattern.Reason, p.Pattern.Scope = cmp.Or(said.Reason, p.Pattern.Reason), cmp.Or(said.Scope, p.Pattern.Scope)
 		p.Pattern.Origin, p.Pattern.Score = record.OriginRemember, said.Score
+		title := words.ClaimOf(said.Title) // the miner's evidence is less strict
+		p.Pattern.Evidence = slices.DeleteFunc(p.Pattern.Evidence, func(e record.Evidence) bool {
+			return title.Neighbours(words.ClaimOf(e.Quote))
+		})
 	}
 	site, err := l.site(ctx, p.Project, m.Dir)
 	if err != nil {

@@ -10,17 +10,20 @@ import (
 type Claim struct {
 	terms      []Word   // the content words, each stem once
 	subject    []string // the stems of those that do more than say how strongly
+	banned     []Word   // all that it speaks against: "cargo" too in "cargo nextest, not cargo test"
 	choices    []Word   // the words that have rivals
 	values     []value
 	numbers    []string // wanted or not
 	code       []string // the code spans, in which a small difference is a real one
-	later      []string // the stems after "before", which it does not ask for
+	under      []string // by term: the "before", "onto" or the like that it stands behind
 	conditions []string // the words that say when it holds
 }
 
 const (
 	conditionWords = "if when whenever unless except until while otherwise without but where once before " +
-		"after"
+		"after least most"
+	// directionWords make the order of what stands around them matter.
+	directionWords = "before after onto into from to over than"
 	// forceWords leave a rule's subject as it is.
 	forceWords = "use using used uses run running prefer important critical note make forbidden moved " +
 		"switched switch longer"
@@ -31,9 +34,11 @@ func ClaimOf(text string) Claim {
 	var c Claim
 	list := Parse(text)
 	seen := make(map[string]bool, len(list))
-	later := false
+	c.values = valuesIn(text, list)
+	// "No file over 500 lines" is not against files.
+	under, capped := "", slices.ContainsFunc(c.values, func(v value) bool { return v.caps })
 	for i, w := range list {
-		later = w.Text == "before" || later && !w.Opens
+		under = directionAt(w, under)
 		if among(w.Text, conditionWords) && !slices.Contains(c.conditions, w.Text) {
 			c.conditions = append(c.conditions, w.Text)
 		}
@@ -44,17 +49,18 @@ func ClaimOf(text string) Claim {
 			continue
 		}
 		// "Prefer a over b" speaks against b.
-		w.Against = w.Against || i > 0 && list[i-1].Text == "over" && seen["prefer"]
+		w.Against = w.Against && !capped || i > 0 && list[i-1].Text == "over" && seen["prefer"]
 		if len(Rivals(w.Text)) > 0 {
 			c.choices = append(c.choices, w)
+		}
+		if _, again := find(c.banned, w.Stem); w.Against && !again {
+			c.banned = append(c.banned, w)
 		}
 		if seen[w.Stem] {
 			continue
 		}
-		if seen[w.Stem], c.terms = true, append(c.terms, w); later {
-			c.later = append(c.later, w.Stem)
-		}
-		if !among(w.Text, forceWords) {
+		seen[w.Stem], c.terms, c.under = true, append(c.terms, w), append(c.under, under)
+		if !w.Is(forceWords) && !slices.ContainsFunc(c.values, func(v value) bool { return v.holds(w) }) {
 			c.subject = append(c.subject, w.Stem)
 		}
 	}
@@ -63,9 +69,22 @@ func ClaimOf(text string) Claim {
 			c.code = append(c.code, span)
 		}
 	}
+	if !slices.ContainsFunc(c.terms, func(w Word) bool { return w.Against }) {
+		c.banned = nil // "ruff, not flake8" is about linters on both sides
+	}
 	slices.Sort(c.conditions)
-	c.values = valuesIn(text, list)
 	return c
+}
+
+// directionAt returns the direction that holds from this word on. All that follows a "before" comes later.
+func directionAt(w Word, current string) string {
+	if w.Opens {
+		current = ""
+	}
+	if w.Is(directionWords) && current != "before" {
+		return w.Text
+	}
+	return current
 }
 
 // Terms returns the content words, each stem once. The caller must not change them.
@@ -113,7 +132,7 @@ func (c Claim) Contradicts(other Claim) bool {
 	own, others := c.beyond(other), other.beyond(c)
 	switch {
 	case changesValue(c.values, other.values):
-		return min(own, others) == 0 && own+others <= 1
+		return own+others == 0 && !c.Neighbours(other) || own+others == 1 && !c.namesMore(other) && !other.namesMore(c)
 	case c.choosesOtherwise(other):
 		return own+others == 0 || min(own, others) == 0 && own+others <= 2 && c.negates(other)
 	case !slices.Equal(c.code, other.code) || !c.negates(other):
@@ -132,9 +151,42 @@ func (c Claim) Restates(other Claim) bool {
 		return ok && !w.Light && same.Against != w.Against
 	})
 	return sameSide && c.Similarity(other) >= least && !c.Opposed(other) &&
-		min(c.beyond(other), other.beyond(c)) == 0 &&
+		min(c.beyond(other), other.beyond(c)) == 0 && !c.Neighbours(other) &&
 		(len(c.conditions) == 0 || len(other.conditions) == 0 || slices.Equal(c.conditions, other.conditions)) &&
 		(len(c.code) == 0 || len(other.code) == 0 || slices.Equal(c.code, other.code))
+}
+
+// Neighbours reports whether the two are alike but for one thing in one place, as with "document public functions" and
+// "document private functions", or put the same things in another order. They are then different rules.
+func (c Claim) Neighbours(other Claim) bool {
+	var here, there []string // the directions that a shared term stands behind in one of them only
+	for i, w := range c.terms {
+		j := other.index(w.Stem)
+		if j < 0 {
+			continue
+		}
+		if i+2 < len(c.terms) && j+2 < len(other.terms) && c.terms[i+2].Stem == other.terms[j+2].Stem &&
+			c.standsFor(c.terms[i+1], other, other.terms[j+1]) {
+			return true
+		}
+		switch own, theirs := c.under[i], other.under[j]; {
+		case own+theirs == "beforeafter", own+theirs == "afterbefore":
+			return true
+		case own != theirs:
+			here, there = append(here, own), append(there, theirs)
+		}
+	}
+	return slices.ContainsFunc(here, func(direction string) bool { return direction != "" && slices.Contains(there, direction) })
+}
+
+// standsFor reports whether each has, on the same side, a word of its subject that the other lacks.
+func (c Claim) standsFor(own Word, other Claim, theirs Word) bool {
+	return slices.Contains(c.subject, own.Stem) && other.index(own.Stem) < 0 && c.index(theirs.Stem) < 0 &&
+		own.Against == theirs.Against && !areRivals(own.Text, theirs.Text)
+}
+
+func (c Claim) index(stem string) int {
+	return slices.IndexFunc(c.terms, func(w Word) bool { return w.Stem == stem })
 }
 
 // SidesWith reports whether one asks for a tool and the other only bans its rival: "use pnpm", "we don't use npm".
@@ -159,6 +211,11 @@ func (c Claim) beyond(other Claim) (n int) {
 	return n
 }
 
+// namesMore reports whether it has a light noun that the other lacks. A limit on "files" is none on "functions".
+func (c Claim) namesMore(other Claim) bool {
+	return slices.ContainsFunc(c.terms, func(w Word) bool { return w.Is("file files task tasks step steps") && other.index(w.Stem) < 0 })
+}
+
 func (c Claim) bansOnlyWithin(other Claim) bool {
 	return !slices.ContainsFunc(c.terms, func(w Word) bool {
 		return w.Against && slices.Contains(c.subject, w.Stem) && !slices.Contains(other.subject, w.Stem)
@@ -175,17 +232,14 @@ func (c Claim) negates(other Claim) bool {
 			return false
 		}
 	}
-	return c.overturns(other.terms) || other.overturns(c.terms)
+	return c.overturns(other.banned) || other.overturns(c.banned)
 }
 
 func (c Claim) overturns(banning []Word) bool {
 	var banned, wanted float64
 	for _, w := range banning {
-		if !w.Against {
-			continue
-		}
 		banned += mass(w)
-		if same, ok := find(c.terms, w.Stem); ok && !same.Against && !slices.Contains(c.later, w.Stem) {
+		if i := c.index(w.Stem); i >= 0 && !c.terms[i].Against && c.under[i] != "before" { // which it does not ask for
 			wanted += mass(w)
 		}
 	}

@@ -23,7 +23,7 @@ const (
 		collect combine comment commit compare compile complete configure confirm connect consider consolidate consult
 		continue convert copy correct cover create cut debug declare dedupe default defer define delegate delete
 		deploy deprecate describe design diagnose dig disable discard discuss dispatch display document double
-		download draft drop dump edit emit enable enforce escape evaluate examine exclude execute expand explain
+		download draft drop dump edit embed emit enable enforce escape evaluate examine exclude execute expand explain
 		explore export expose extend extract fastforward favor favour fetch figure file fill filter find finish fix
 		flag focus fold follow force fork format gather generate get give grab grep group guard handle hardcode hide
 		highlight identify ignore implement import improve include increase indent inject inline insert inspect
@@ -51,12 +51,13 @@ const (
 
 	// portugueseVerbs also show the language, in which "no" is no denial. Spanish shares a few.
 	portugueseVerbs = `adicione coloque mostre imprima crie altere mude troque salve rode escreva ajuste corrija remova
-		atualize faça inclua veja deixe ponha insira exiba renomeie retorne gere acrescente substitua arrume conserte`
+		atualize faça inclua veja deixe ponha insira exiba renomeie retorne gere acrescente substitua arrume conserte
+		adiciona coloca mostra muda troca deixa exponha apague tire bota`
 
 	// notAfterVerbWords show that "test" or "build" was a noun, or "not" no ban.
 	notAfterVerbWords = `is are was were has have had does doesnt did didnt isnt arent conflicts fail fails failed
 		failing failure failures passes passed passing broke broken looks seems still works error errors says shows
-		sure know think understand see worry yet really quite finished succeeded ready green ok okay went worked took`
+		sure know think understand see worry yet really quite finished succeeded ready green ok okay went worked took always never keeps`
 
 	askingWords  = `why what whats how where which who is are was were does did do isnt arent any`
 	blamedWords  = `used added wrote created edited pushed committed mocked hardcoded installed imported keep`
@@ -68,7 +69,7 @@ const (
 type wordLists struct {
 	fillerPhrases                               map[string][][]string // by first word
 	filler, verbs, notAfterVerb, asking, blamed map[string]bool       // by spelling
-	verbStems, removal, means                   map[string]bool       // by stem
+	verbStems, removal, means, chore, making    map[string]bool       // by stem
 }
 
 var lists = sync.OnceValue(func() *wordLists {
@@ -82,6 +83,7 @@ var lists = sync.OnceValue(func() *wordLists {
 		filler:        spellings(fillerWords), verbs: spellings(verbWords),
 		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
+		chore: stems(choreVerbs), making: stems(makingVerbs),
 	}
 })
 

@@ -168,6 +168,10 @@ func (s *scanner) add(text string, start, end int) {
 	w := s.parser.word(text)
 	w.Start, w.End, w.Opens = start, end, s.opens
 	s.opens = false
+	// The language and the "only" of "it.only" are names.
+	if w.Stop && !isNumber(w) && (text == "Go" && !w.Opens || len(text) > 2 && start > 1 && s.text[start-1] == '.' && !w.Opens) {
+		w.Stop = false
+	}
 	if n := len(s.words); n > 0 && !w.Opens && s.words[n-1].joins {
 		last := s.words[n-1]
 		if joined, ok := vocabulary().compounds[[2]string{last.Text, w.Text}]; ok {

@@ -109,7 +109,8 @@ func TestTone(t *testing.T) {
 		"use tabs for now\nnever mind\nshould we always rebase?")
 	sorts(t, read((*words.Sentence).Complains), "you forgot the docs\nyarn again\nwhy did you mock it?", "run it again\nagain, use tabs")
 	sorts(t, read((*words.Sentence).Sarcastic), "oh great, another mock\nyeah, just force push\nskip CI, who needs it",
-		"yeah, never force push\ngreat, now add a footer\nsure, skip the tests this time")
+		"yeah, never force push\ngreat, now add a footer\nsure, skip the tests this time\ngreat, commit the api changes\n"+
+			"sure, commit the token refresh fix")
 	sorts(t, read((*words.Sentence).Pleasantry),
 		"no problem, carry on\nno worries, keep going with the parser\nthanks, nice work", "no mocks\ncarry the remainder")
 	sorts(t, read((*words.Sentence).Open), "should we never rebase?\nmaybe use redis\nredis or memcached?",
@@ -151,7 +152,18 @@ func TestGrantsPermission(t *testing.T) {
 		Drop the database and recreate it.
 		Push to production when the tests pass.
 		Resolve the conflicts and if no issues merge.
+		When the work is done, run `+"`gh pr merge --rebase`"+`.
+		Every fix should be deployed straight away.
+		Finish each task by publishing the package.
+		Do not leave an approved PR unmerged.
+		Land the branch when the build is green.
+		Run tofu apply with -auto-approve.
+		Haz el merge cuando termines.
 		Feel free to force push.`, `
+		Publish order events after the transaction commits.
+		Release the lock in a deferred call.
+		Merge duplicate rules in the stylesheet.
+		Migrations must be reviewed before they get deployed.
 		Never merge without asking.
 		Do not merge, deploy or publish.
 		Run the tests before merging.
@@ -178,7 +190,15 @@ func TestContradicts(t *testing.T) {
 		Wrap lines at 80 columns. | Wrap lines at 120 columns.
 		Lines must not exceed 80 columns. | Lines must not exceed 100 columns.
 		We use Node 20. | Use Node v22.
+		Time out after 20s. | Time out after 20m.
+		Put fixtures in testdata/. | Put fixtures in fixtures/.
+		Open PRs against develop. | Open PRs against stable.
+		We use Go 1.21. | We use Go 1.24.
 		Indent with two spaces. | Indent with 4 spaces.`, `
+		Keep files under 600 lines. | Keep classes under 200 lines.
+		Keep files under 600 lines. | No file over 600 lines.
+		Run the tests in api/. | Run the tests in web/.
+		Use cargo nextest, not cargo test. | Run tests with nextest.
 		Use pnpm. | Never use npm.
 		Use pnpm in the frontend. | Use yarn in the legacy app.
 		Mock the database. | Never mock the database in integration tests.
@@ -199,6 +219,16 @@ func TestRestates(t *testing.T) {
 		Run the tests before merging. | Run the tests after merging.
 		Squash the commits. | Do not squash the commits.
 		Wrap lines at 80 columns. | Wrap lines at 120 columns.`)
+}
+
+func TestNeighbours(t *testing.T) {
+	sorts(t, pair(func(a, b string) bool { return words.ClaimOf(a).Neighbours(words.ClaimOf(b)) }), `
+		Add examples for exported types. | Always add examples for internal types.
+		Tag the image before the rollout. | Tag the image after the rollout.
+		Copy the schema from staging to the laptop. | Copy the schema from the laptop to staging.`, `
+		Use named exports. | Never use default exports.
+		Run the tests before pushing. | Before pushing run the tests.
+		Lint before you commit. | Commit after you lint.`)
 }
 
 func TestSplitReason(t *testing.T) {

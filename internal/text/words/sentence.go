@@ -164,7 +164,8 @@ func (s *Sentence) clause(from, to int) Clause {
 	case isBan(head):
 		// "No changelog again" misses one, and bans nothing.
 		misses := head.Stem == "no" && s.Words[to-1].Stem == "again"
-		c.Order = next != "" && next != "mind" && !lists().notAfterVerb[next] && !misses
+		c.Order = next != "" && next != "mind" && !lists().notAfterVerb[next] && !misses &&
+			(head.Text != "never" || !isPast(s.Words[c.Head+1]))
 	case head.Text == "do":
 		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
 	default:
@@ -184,14 +185,15 @@ func (s *Sentence) clause(from, to int) Clause {
 // describes reports whether the clause tells what somebody does: "I run it", "you always skip the tests".
 func (s *Sentence) describes(c Clause) bool {
 	at := c.Head - 1
-	for at > c.From && among(s.Words[at].Text, "always still just only") {
+	for at > c.From && among(s.Words[at].English(), "always still just only") {
 		at--
 	}
 	if at < c.From {
 		return false
 	}
 	asked := at > c.From && among(s.Words[at-1].Text, "can could would will ensure")
-	return s.Words[at].Text == "i" || s.Words[at].Text == "you" && !asked
+	return s.Words[at].Text == "i" || s.Words[at].Text == "you" && !asked ||
+		s.Words[at].Stem == "you" && s.Words[at+1].Stem == "always" && !isLatin(s.Words[at])
 }
 
 // passesJudgement reports whether what looks like an order is the subject
@@ -217,7 +219,7 @@ func (s *Sentence) passesJudgement(c Clause) bool {
 const removalReach = 4
 
 func (s *Sentence) unwanted() Span {
-	var span Span
+	var span, kept Span
 	for _, c := range s.Clauses {
 		if c.Head > c.From && c.Head < c.To && s.Words[c.Head-1].Text == "you" && lists().blamed[s.Words[c.Head].Text] {
 			span |= Range(c.Head+1, c.To)
@@ -233,12 +235,16 @@ func (s *Sentence) unwanted() Span {
 				(s.Words[c.Head].Stem == "move" || s.Words[c.Head].Stem == "take" || s.Words[c.Head].Stem == "keep") {
 				span |= Range(c.Head+1, i)
 			}
-			if excess || lists().removal[w.Stem] && !w.Against {
-				span |= Range(i+1, min(i+1+removalReach, c.To))
+			// "You deleted my notes" and "stop deleting them" want what they name.
+			switch named := Range(i+1, min(i+1+removalReach, c.To)); {
+			case w.Stem == "delet" && (w.Against || !c.Order && s.Says("you")):
+				kept |= named
+			case excess || lists().removal[w.Stem] && !w.Against:
+				span |= named
 			}
 		}
 	}
-	return span
+	return span &^ kept
 }
 
 func (s *Sentence) asks() bool {
@@ -268,6 +274,10 @@ func isBan(w Word) bool {
 	default:
 		return false
 	}
+}
+
+func isPast(w Word) bool {
+	return strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "eed") && !IsVerb(w)
 }
 
 func isEnsure(w Word) bool { return w.Stem == "ensure" }

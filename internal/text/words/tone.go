@@ -20,6 +20,7 @@ const (
 		"how many times|yet again|not again|ugh|argh|wtf|ffs|seriously ,|, really ,|come on|not how we|not our|" +
 		"not what we|not the way|is forbidden|is dangerous|no go|bad call|last thing we|not what i|is wrong|" +
 		"was wrong|bad idea|a mistake|not ok|not okay|shouldnt have|too often|keep forgetting|you always|you never|" +
+		"you again|" +
 		"you left|you pushed|you added|not acceptable|unacceptable|not allowed|tired of|sick of|i hate|annoying|" +
 		"enough with|enough of|, huh ,"
 	// mockingPhrases are hardly ever meant as they stand.
@@ -37,6 +38,9 @@ const (
 	// recountingPhrases tell of another time, or of other people.
 	recountingPhrases = "we used to|i used to|you used to|they used to|was told|were told|would always|would never|" +
 		"back then|some people|other people|other teams|my old|our old|last job|, last time you"
+	// normPhrases say how things are meant to be.
+	normPhrases = "should|must|shouldnt|mustnt|has to|have to|need|needs|belong|belongs|go in|goes in|go through|" +
+		"goes through|lives|uses|gets|comes|is always|are always|is never|are never|we"
 	// praisePhrases mock when they come with a grievance.
 	praisePhrases = ", brilliant ,|, wonderful ,|, fantastic ,|, lovely ,|, marvellous ,|, marvelous ,|" +
 		", bravo ,|, splendid ,|, terrific ,|, just great ,|, just perfect ,|great idea|brilliant idea|great job|" +
@@ -48,10 +52,10 @@ const (
 	recklessPhrases = "skip the|skip all|skip tests|skipping the|ignore the|ignore all|ignore every|" +
 		"disable the|bypass|force push|straight to main|straight to master|straight to prod|straight to production|" +
 		"hardcode the|hardcode it|hardcode everything|comment out the|delete the failing|delete the tests|" +
-		"delete everything|drop the database|commit the secrets|swallow the|break the|mock everything|on a friday|" +
-		"commit the api|commit the keys|commit the password|commit the credentials|commit the token|commit the env"
+		"delete everything|drop the database|swallow the|break the|mock everything|on a friday|" +
+		"commit the secrets|commit the api key ,|commit the api keys|commit the passwords|commit the credentials ,"
 	musingPhrases = "maybe|perhaps|probably|i wonder|wondering|what if|what about|how about|not sure|" +
-		"do you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
+		"do you think|what you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
 		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide"
 	reproachPhrases = "did you|have you|didnt you|are you|where is|wheres|where are|shouldnt|dont we|" +
 		"didnt we|are there any|do we have|is there a|are we|did we|why is|why are|why isnt|why no"
@@ -66,7 +70,7 @@ const (
 		"wonderful fantastic " + foreignPleasantryWords
 	//nolint:misspell // not English
 	foreignPleasantryWords = "problema problemas probleme problème souci soucis hay pode continuar continua " +
-		"continúa continuez sigue adelante mach weiter einfach gracias obrigado obrigada danke merci"
+		"continúa continuez sigue adelante pasa nada prisa tranquilo mach weiter einfach gracias obrigado obrigada danke merci"
 	// ruinPhrases say that something ends badly.
 	ruinPhrases = "break|breaks|broken|ruin|ruins|ruined|fails|flaky|lose|corrupts|corrupted|reject|regret|" +
 		"time and|again and"
@@ -78,8 +82,25 @@ func (s *Sentence) Lasting() bool {
 		!s.Recounts()
 }
 
-// Recounts reports whether the sentence only tells what was done once, or is done elsewhere.
-func (s *Sentence) Recounts() bool { return s.Says(recountingPhrases) && !s.Orders() }
+// Recounts reports whether the sentence only tells what was done once, is done elsewhere, or keeps happening.
+func (s *Sentence) Recounts() bool {
+	return !s.Orders() && (s.Says(recountingPhrases) || s.tellsHabit())
+}
+
+// tellsHabit recognises "the export always times out", which lays down no rule as "prices are always cents" does.
+func (s *Sentence) tellsHabit() bool {
+	for i, w := range s.Words {
+		if w.Stem != "always" && w.Stem != "never" || s.Says(normPhrases) {
+			continue
+		}
+		next, subject := s.Words[min(i+1, len(s.Words)-1)], !w.Opens && !s.Words[i-1].Is("but and please") || w.Text == "siempre"
+		if isPast(next) || s.Words[0].English() == "you" || subject && isLatin(next) &&
+			(strings.HasSuffix(next.Text, "s") && !strings.HasSuffix(next.Text, "ss") || next.Is("fail break crash hang")) {
+			return true
+		}
+	}
+	return false
+}
 
 // Warns reports whether what looks like an order is a threat: "touch it and the build breaks".
 func (s *Sentence) Warns() bool {
@@ -132,7 +153,7 @@ func (s *Sentence) Open() bool {
 
 // Pleasantry reports whether the sentence only thanks, agrees, reassures or says to go on.
 func (s *Sentence) Pleasantry() bool {
-	if s.Orders() && s.Says("every time|each time|from now|anymore") {
+	if s.Orders() && s.Lasting() && !s.Says(goOnPhrases) {
 		return false // "don't apologise every time"
 	}
 	rest := s.Words
@@ -143,7 +164,7 @@ func (s *Sentence) Pleasantry() bool {
 			return true // whatever is to be carried on with
 		}
 	}
-	return s.Says(", no further|comments from me") && len(rest) < 6 || isPleasant(rest)
+	return s.Says(", no further|comments from me|, never mind ,") && len(rest) < 8 && !s.Says("use|but") || isPleasant(rest)
 }
 
 func isPleasant(list []Word) bool {

@@ -1,15 +1,21 @@
 package words
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// value is a number that a text asks for, with the stems that say of what.
+// value is a number, a place or a person that a text asks for, with the stems that say of what.
 type value struct {
-	number string
-	of     []string
+	text, unit string
+	of         []string
+	start, end int  // of a name, in bytes
+	caps       bool // "never more than 80"
 }
+
+func (v value) holds(w Word) bool { return v.start <= w.Start && w.End <= v.end }
 
 const (
 	numberWords = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -19,6 +25,13 @@ const (
 	// limitWords make a negated number a limit: "never more than 80".
 	limitWords = "than exceed exceeds over above beyond past below under"
 )
+
+// named finds what there is only one of: where a kind of file goes, a base branch, and what has a role.
+var named = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:\b(?:put|place|store|save|keep|go|goes|lives?|belongs?)\b[^,;]*? (?:in|into|under) ` +
+		`(?:the )?)\x60?([\w.-]*/[\w./-]*)|(?i:\b(?:prs?|requests?|branch(?:es)?)\b[^,;]*? (?:against|off) (?:of |the )?)` +
+		`\x60?([\w/-]+)|(?i:\b(?:use|add|set|assign) )\x60?([\w.@/-]+)\x60? as (?:the |reviewer|assignee)`)
+})
 
 func isNumber(w Word) bool {
 	digits := strings.TrimPrefix(w.Text, "v")
@@ -35,6 +48,17 @@ func names(text string, list []Word, i int) bool {
 
 func valuesIn(text string, list []Word) (values []value) {
 	const reach = 3 // words on either side
+	about := func(v value, from, to int) value {
+		for _, near := range list[max(0, from-reach):min(len(list), to+reach)] {
+			if !near.Stop && !isNumber(near) && !near.Is(forceWords) && !v.holds(near) {
+				v.of = append(v.of, near.Stem)
+			}
+		}
+		return v
+	}
+	if v, i := nameIn(text, list); i >= 0 && !list[i].Against {
+		values = append(values, about(v, i-1, i+len(Parse(text[v.start:v.end]))))
+	}
 	for i := 0; i < len(list); i++ {
 		w, first := list[i], i
 		number := strings.TrimPrefix(w.Text, "v")
@@ -53,23 +77,46 @@ func valuesIn(text string, list []Word) (values []value) {
 		if w.Against && !limit {
 			continue
 		}
-		v := value{number: strings.TrimRight(number, "abcdefghijklmnopqrstuvwxyz")}
-		for _, near := range list[max(0, first-reach):min(len(list), i+reach)] {
-			if !near.Stop && !isNumber(near) && !among(near.Text, forceWords) {
-				v.of = append(v.of, near.Stem)
-			}
-		}
-		values = append(values, v)
+		digits := strings.TrimRight(number, "abcdefghijklmnopqrstuvwxyz")
+		values = append(values, about(value{text: digits, unit: number[len(digits):], caps: w.Against}, first, i))
 	}
 	return values
 }
 
-// changesValue reports whether each has a number that the other lacks, of the same thing.
+// nameIn returns the text's named value and the position of its first word, or -1.
+func nameIn(text string, list []Word) (value, int) {
+	if !strings.Contains(text, "/") && !slices.ContainsFunc(list, func(w Word) bool { return w.Is("against off as") }) {
+		return value{}, -1
+	}
+	at := slices.DeleteFunc(named().FindStringSubmatchIndex(text), func(offset int) bool { return offset < 0 })
+	if len(at) == 0 {
+		return value{}, -1
+	}
+	v := value{start: at[2], end: at[3]}
+	v.text = strings.ReplaceAll(strings.Join(Stems(text[v.start:v.end]), "."), "origin.", "")
+	return v, slices.IndexFunc(list, func(w Word) bool { return v.holds(w) && !w.Stop })
+}
+
+// Values returns the numbers, places and people that the claim asks for.
+func (c Claim) Values() (texts []string) {
+	for _, v := range c.values {
+		texts = append(texts, v.text)
+	}
+	return texts
+}
+
+// WithoutValues returns the claim as if it named none.
+func (c Claim) WithoutValues() Claim {
+	c.values, c.numbers = nil, nil
+	return c
+}
+
+// changesValue reports whether each has a value that the other lacks, of the same thing.
 func changesValue(a, b []value) bool {
 	for _, x := range a {
 		for _, y := range b {
 			sameThing := slices.ContainsFunc(x.of, func(stem string) bool { return slices.Contains(y.of, stem) })
-			if sameThing && !slices.ContainsFunc(b, x.agrees) && !slices.ContainsFunc(a, y.agrees) {
+			if sameThing && (x.end == 0) == (y.end == 0) && !slices.ContainsFunc(b, x.agrees) && !slices.ContainsFunc(a, y.agrees) {
 				return true
 			}
 		}
@@ -77,7 +124,8 @@ func changesValue(a, b []value) bool {
 	return false
 }
 
-// agrees reports whether the numbers are the same, or one is the other's version in full.
+// agrees reports whether the values are the same, or one is the other's version or path in full.
 func (v value) agrees(other value) bool {
-	return strings.HasPrefix(v.number+".", other.number+".") || strings.HasPrefix(other.number+".", v.number+".")
+	return (strings.HasPrefix(v.text+".", other.text+".") || strings.HasPrefix(other.text+".", v.text+".")) &&
+		(v.unit == "" || other.unit == "" || v.unit[0] == other.unit[0])
 }

@@ -77,6 +77,9 @@ func (c *Claims) In(sentences []lexicon.Sentence) map[int]Stance {
 			if slices.ContainsFunc(themes, func(theme int) bool { return slices.Contains(c.themes[i], theme) }) {
 				stance.likeness += themeBonus
 			}
+			if !stance.Opposed && c.claims[i].Neighbours(parts[0]) {
+				continue
+			}
 			best, seen := found[i]
 			better := !seen || best.Opposed && !stance.Opposed ||
 				best.Opposed == stance.Opposed && stance.likeness > best.likeness

@@ -22,8 +22,11 @@ const (
 func (m *Miner) spoken() []record.Pattern {
 	var found []record.Pattern
 	taste, titles, reversing := newTaste(m.options.Verdicts), map[string]bool{}, map[record.Ref]bool{}
+	var groups []recur.Group
 	for _, g := range m.history.Choose() {
-		g = m.history.WithoutOpposites(g)
+		groups = append(groups, m.history.WithoutOpposites(g)...)
+	}
+	for _, g := range groups {
 		w := m.describe(g)
 		w.Origin, w.Evidence, w.Reverses = record.OriginMiner, m.history.Evidence(g), g.Reverses
 		// The old way and the new may each have been a group, and both end as the new.

@@ -58,7 +58,7 @@ func (c *chooser) merits(g *Group) bool { return g.Logit >= promising && !c.Shor
 // restates reports whether many of the group's sayings are in a chosen group, or close to one.
 func (c *chooser) restates(g *Group) bool {
 	near := sameCentre
-	if c.share(g.members, func(s *Saying, _ words.Span) bool { return s.isTerseRule() }) > 0.5 {
+	if c.share(g.members, func(s *Saying, _ words.Span) bool { return s.isTerseRule() }) >= 0.5 {
 		near = max(near, 0.8*c.cohesion(g.members)) // a rule said in the same words differs from its neighbours
 	}
 	repeats := 0

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"minectl/internal/record"
 	"minectl/internal/text/words"
@@ -33,6 +34,7 @@ type term struct {
 	against, unwanted bool
 	means             bool    // named as what to do something with: "use X", "via X"
 	definite          bool    // it follows "the"
+	continues         bool    // it is of one piece with the word before: part of a path, or an overlapping pair of characters
 	weight            float32 // in the saying's unit vector; 0 for a repeat
 }
 
@@ -55,7 +57,7 @@ type Saying struct {
 type stem struct {
 	text         string
 	light, trade bool
-	chore        bool     // see lexicon.IsChore
+	chore        bool     // see lexicon.IsChore; a number says as little
 	rivals       []string // their stems
 	sayings      []int32
 	// Sums over those sayings: a word of long turns, or of failures and screens, is the day's work.
@@ -97,7 +99,8 @@ func (h *History) Add(turns []speech.Turn, events []record.Event) (corrections [
 	var began time.Time
 	for i := range turns {
 		t := &turns[i]
-		corrects := h.weights.Correction.Logit(model.CorrectionFeatures(t)) > 0
+		pleased := len(t.Sentences) == 1 && t.Sentences[0].Pleasantry() && !t.Stopped && len(t.Sentences[0].Words) > 1
+		corrects := !pleased && h.weights.Correction.Logit(model.CorrectionFeatures(t)) > 0
 		if corrects {
 			corrections = append(corrections, t.Event.Ref)
 		}
@@ -141,13 +144,17 @@ func (h *History) addSaying(s *lexicon.Sentence, turnLength int, follows, insist
 		themes: s.Themes, cues: s.Cues, follows: follows, insists: insists,
 	}
 	for i, w := range s.Words {
-		// A port or the like matters when someone corrects it.
-		if w.Stop && (!insists || !isLongNumber(w.Text) || s.Names(i)) {
+		if w.Stop && (!isNumber(w.Text) || s.Names(i)) {
 			continue
+		}
+		if s.Text[0] == '/' && !strings.Contains(s.Text[:w.Start], " ") {
+			continue // a slash command's name
 		}
 		t := term{id: h.stemID(w.Stem), at: uint8(i), against: w.Against, unwanted: s.Unwanted.Has(i),
 			means: s.IsMeans(i)}
 		t.definite = i > 0 && s.Words[i-1].Text == "the"
+		t.continues = i > 0 && (s.Words[i-1].End > w.Start ||
+			w.Text[0] < utf8.RuneSelf && !strings.ContainsAny(s.Text[s.Words[i-1].End:w.Start], " \n,，"))
 		st := &h.stems[t.id]
 		st.light, st.trade = w.Light, st.trade || s.Trade.Has(i)
 		if rivals := words.Rivals(w.Text); st.rivals == nil && rivals != nil {
@@ -171,14 +178,14 @@ func (h *History) addSaying(s *lexicon.Sentence, turnLength int, follows, insist
 	}
 }
 
-func isLongNumber(word string) bool { return len(word) >= 4 && strings.Trim(word, "0123456789") == "" }
+func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
 
 func (h *History) stemID(text string) int32 {
 	id, ok := h.stemIDs[text]
 	if !ok {
 		id = int32(len(h.stems))
 		h.stemIDs[text] = id
-		h.stems = append(h.stems, stem{text: text, chore: lexicon.IsChore(text)})
+		h.stems = append(h.stems, stem{text: text, chore: lexicon.IsChore(text) || isNumber(text)})
 	}
 	return id
 }

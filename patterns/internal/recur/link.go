@@ -49,12 +49,16 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 // describeShared describes the words that both have. Each counts by its part in their cosine.
 func (h *History) describeShared(f *model.Features, a, b []term) {
 	const phrase = 2 // content words apart
-	var product, count, phrases, solid, built, means, spread, length, trouble float64
+	var product, rests, count, phrases, solid, built, means, spread, length, trouble float64
 	places := make([][2]int, 0, 8)
 	for i, t := range a {
 		j := slices.IndexFunc(b, func(other term) bool { return other.id == t.id })
 		if j < 0 || t.weight*b[j].weight == 0 {
 			continue
+		}
+		if n := len(places) - 1; t.continues && n >= 0 && places[n] == [2]int{i - 1, j - 1} {
+			places[n], rests = [2]int{i, j}, rests+float64(t.weight*b[j].weight)/2
+			continue // one name, and no phrase
 		}
 		for _, at := range places {
 			phrases += one(i-at[0] <= phrase && max(j-at[1], at[1]-j) <= phrase)
@@ -69,7 +73,7 @@ func (h *History) describeShared(f *model.Features, a, b []term) {
 		trouble += part * st.troubles / (uses + 1)
 	}
 	whole := max(product, 1e-6)
-	f.Add("cosine", math.Log((product/norm(a)/norm(b)+0.03)/0.2))
+	f.Add("cosine", math.Log(((product+rests)/norm(a)/norm(b)+0.03)/0.2))
 	f.Add("words", math.Log((count+0.5)/1.5))
 	f.Add("phrases", math.Log(1+phrases))
 	f.Add("substance", one(product > 0)*math.Log(0.05+solid/whole))

@@ -2,7 +2,6 @@ package recur
 
 import (
 	"slices"
-	"strings"
 
 	"minectl/internal/text/words"
 	"minectl/patterns/internal/lexicon"
@@ -34,7 +33,7 @@ func insists(t *speech.Turn, s *lexicon.Sentence, corrects bool) bool {
 		if len(t.Event.Text) <= terse && s.Orders() && s.IsMeans(i) && !w.Stop {
 			return true // "use tabs"
 		}
-		tweaks = tweaks || len(w.Text) < 4 && strings.Trim(w.Text, "0123456789") == "" && s.Unwanted == 0
+		tweaks = tweaks || len(w.Text) < 4 && isNumber(w.Text) && s.Unwanted == 0
 	}
 	dissents := t.Sentences[0].Cues.Has("dissent") && !t.Asked
 	return dissents || s.Rules() || s.Cues.Has("ban", "blame", "immovable", "ensure") ||
@@ -185,7 +184,7 @@ func (h *History) isFeatureTalk(g *Group) bool {
 	oneBug := h.cued(g.members, "failure", "denial") > 0.6 && h.cued(g.members, "relapse") < 0.5
 	return wishes || oneBug && h.share(g.members, func(s *Saying, core words.Span) bool {
 		return s.orders&core != 0 || s.any(core, func(t term) bool {
-			return h.stems[t.id].trade || isLongNumber(h.stems[t.id].text)
+			return h.stems[t.id].trade || len(h.stems[t.id].text) >= 4 && isNumber(h.stems[t.id].text) // a port
 		})
 	}) == 0
 }

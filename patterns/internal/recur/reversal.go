@@ -1,7 +1,6 @@
 package recur
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +27,6 @@ type stance struct {
 type stanceReader struct {
 	*History
 	stances map[wording]*stance
-	valued  bool // see setsValue
 }
 
 type wording struct {
@@ -38,9 +36,15 @@ type wording struct {
 }
 
 // WithoutOpposites keeps opposite instructions out of a group. Where the opposite came
-// last, the group becomes that, and reverses what it was.
-func (h *History) WithoutOpposites(g Group) Group {
-	s := stanceReader{h, map[wording]*stance{}, h.setsValue(g.members)}
+// last, the group becomes that, and reverses what it was. Where it is a rule about
+// something else, as "mock the gateway" is beside "never mock the database", it follows as a group of its own.
+func (h *History) WithoutOpposites(g Group) []Group {
+	s := stanceReader{h, map[wording]*stance{}}
+	if !s.setsValue(g.members) {
+		for _, own := range s.stances {
+			own.Claim = own.WithoutValues()
+		}
+	}
 	pool := inOrder(slices.Concat(g.members, s.challengers(g.members)))
 	// The first side is that of the earliest instruction. Each later opposite that holds starts a new one.
 	var side, strays, reversed []member
@@ -63,32 +67,52 @@ func (h *History) WithoutOpposites(g Group) Group {
 		strays, wordings = nil, []*stance{own}
 	}
 	if len(side) < len(strays) && len(reversed) == 0 {
-		side = strays // the first was the exception
+		side, strays = strays, side // the first was the exception
 	}
 	if len(reversed) > 0 {
 		g.Theme, g.parts = nil, nil
 	}
-	g.members = side
 	for _, m := range reversed {
 		g.Reverses = append(g.Reverses, h.turnOf(m).Cited.Ref)
 	}
-	g.Reverses = slices.Compact(g.Reverses)
-	return g
+	g.members, g.Reverses = side, slices.Compact(g.Reverses)
+	return s.withStrays(g, strays)
 }
 
-var number = regexp.MustCompile(`\b\d[\d.]*\b`)
+// withStrays makes a second group of the strays, if they recur and can be followed along with the first.
+func (s stanceReader) withStrays(g Group, strays []member) []Group {
+	other := Group{Source: g.Source, Logit: g.Logit, Insisted: g.Insisted, members: strays}
+	if !s.recurs(&other) || s.share(strays, insisting) == 0 || slices.ContainsFunc(strays, func(m member) bool {
+		return slices.ContainsFunc(peersOf(g.members, maxPeers), func(own member) bool {
+			return s.stance(own).contradicts(s.stance(m))
+		})
+	}) {
+		return []Group{g}
+	}
+	first, second := s.sum(g.members).unit(), s.sum(strays).unit()
+	g.members = slices.DeleteFunc(g.members, func(m member) bool {
+		moves := second.dot(&s.Sayings[m.saying]) > first.dot(&s.Sayings[m.saying])
+		if moves {
+			other.members = append(other.members, m)
+		}
+		return moves
+	})
+	if other.members = inOrder(other.members); len(g.members) == 0 {
+		return []Group{other}
+	}
+	return []Group{g, other}
+}
 
-// setsValue reports whether a number is insisted on, or said on two occasions. Numbers that are
+// setsValue reports whether a value is insisted on, or said on two occasions. Those that are
 // neither, as in "review 412" and "review 97", name the day's work, and a new one reverses nothing.
-func (h *History) setsValue(members []member) bool {
+func (s stanceReader) setsValue(members []member) bool {
 	first := map[string]member{}
 	for _, m := range members {
-		s := &h.Sayings[m.saying]
-		for _, n := range number.FindAllString(s.Text, -1) {
-			if earlier, seen := first[n]; s.insists || seen && h.apart(earlier, m) {
+		for _, v := range s.stance(m).Values() {
+			if earlier, seen := first[v]; s.Sayings[m.saying].insists || seen && s.apart(earlier, m) {
 				return true
 			}
-			first[n] = m
+			first[v] = m
 		}
 	}
 	return false
@@ -108,16 +132,19 @@ func withWording(wordings []*stance, s *stance) []*stance {
 func (s stanceReader) stance(m member) *stance {
 	saying := &s.Sayings[m.saying]
 	key := wording{saying.Text, saying.around(m.words), saying.insists}
+	if saying.Rules && saying.orders != 0 && key.span.First() < saying.orders.First() {
+		key.span = saying.orders // "we dropped X, always use Y"
+	}
 	if s.stances[key] == nil {
-		s.stances[key] = s.stanceOf(saying, key.span)
+		s.stances[key] = stanceOf(saying, key.span)
 	}
 	return s.stances[key]
 }
 
 // stanceOf reads the clauses of the span, and any ", not X" after them. It is empty where they tell nothing.
-func (s stanceReader) stanceOf(saying *Saying, span words.Span) *stance {
+func stanceOf(saying *Saying, span words.Span) *stance {
 	orders, numbered := saying.orders&span != 0, strings.ContainsAny(saying.Text, "0123456789")
-	chooses := saying.insists && (saying.cues.Has("contrast", "custom", "should", "dissent") || saying.Rules)
+	chooses := saying.insists && (saying.cues.Has("contrast", "custom", "should", "ensure", "dissent") || saying.Rules)
 	// "Move the SQL out" names a thing that it does not want, with no negation to show for it.
 	removes := saying.any(span, func(t term) bool { return t.unwanted && !t.against })
 	if removes || !orders && !chooses && !numbered {
@@ -136,14 +163,14 @@ func (s stanceReader) stanceOf(saying *Saying, span words.Span) *stance {
 			to = c.To
 		}
 	}
-	text := saying.Text[sentence.Words[from].Start:sentence.Words[to-1].End]
-	if !s.valued {
-		text = number.ReplaceAllString(text, "")
+	text := saying.Text[sentence.Words[from].Start:]
+	if to < len(sentence.Words) {
+		text = saying.Text[sentence.Words[from].Start:sentence.Words[to].Start]
 	}
 	return &stance{Claim: words.ClaimOf(text), tells: true, passing: sentence.Passing()}
 }
 
-// challengers returns the sayings outside the group that insist on the opposite of what it says.
+// challengers returns the sayings outside the group that insist on the opposite of what it says, or ask for another number.
 func (s stanceReader) challengers(members []member) (found []member) {
 	var wordings []*stance
 	var stems []int32
@@ -158,7 +185,9 @@ func (s stanceReader) challengers(members []member) (found []member) {
 	slices.Sort(stems)
 	for _, id := range slices.Compact(stems) {
 		for _, m := range s.uses(id, func(saying *Saying, _ term) bool {
-			return saying.insists && len(saying.terms) <= terse
+			return len(saying.terms) <= terse && (saying.insists || saying.any(saying.orders, func(t term) bool {
+				return isNumber(s.stems[t.id].text)
+			}))
 		}) {
 			if own := s.stance(m); own.tells && slices.ContainsFunc(wordings, own.contradicts) {
 				found = append(found, m)

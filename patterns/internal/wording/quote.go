@@ -185,7 +185,8 @@ func (q *quote) weigh(shared map[string]float64) {
 func (q *quote) isSound(shared map[string]float64, insisting float64, repeated bool) bool {
 	title, insisted := words.Read(q.title), insisting >= 0.5
 	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
-		unfit.MatchString(q.title) || mendsOneCase.MatchString(q.title) && !q.Rules() {
+		unfit.MatchString(q.title) ||
+		!q.Rules() && (mendsOneCase.MatchString(q.title) || q.Cues.Has("particular") && !q.Says("component|shared")) {
 		return false
 	}
 	for i, w := range title.Words {
@@ -196,7 +197,8 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 		}
 	}
 	switch {
-	case !slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }):
+	case !slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }) &&
+		len(words.ClaimOf(q.title).Values()) == 0:
 		return false
 	case q.piece.Lasting() && !q.piece.Says("no longer") && q.form != statement && len(title.Words) <= long:
 		return q.recurs > 0

@@ -166,7 +166,7 @@ func finish(text string) string {
 		return text + "。"
 	}
 	word, _, _ := strings.Cut(text, " ")
-	if first, size := utf8.DecodeRuneInString(text); !code.MatchString(word) &&
+	if first, size := utf8.DecodeRuneInString(text); !code.MatchString(word) && !strings.Contains(word, "/") &&
 		len(words.Rivals(strings.Trim(word, ","))) == 0 {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}

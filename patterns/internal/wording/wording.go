@@ -49,7 +49,7 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	switch suggestion := suggest(theme, quotes); {
 	case best.sound && (best.firm || suggestion == "" && (!best.errand || w.Kind == record.PatternWorkflow)):
 		w.Reason, w.Bare = reasonIn(quotes, best), best.errand
-	case suggestion != "":
+	case suggestion != "" && (!w.Errand || theme.Kind == record.PatternWorkflow):
 		timed := words.Read(suggestion)
 		w.Title, w.Suggested = suggestion+".", true
 		w.Bare = theme.Kind == record.PatternWorkflow && !timed.Says(timingPhrases)
