@@ -73,7 +73,8 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	}
 	switch {
 	case isPast(w):
-		return before.Is("be get gets automatically") && !s.Says("before|until|only")
+		return before.Is("be automatically") && among(stemAt(s.Words, i-2), "should must always be") &&
+			!s.Says("before|until|only")
 	case strings.HasSuffix(w.Text, "ing"):
 		return before.Text == "by" || before.Text == "and" && s.Says("by")
 	}
@@ -104,7 +105,7 @@ func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	case "publish", "releas", "deploy", "ship":
 		return (!inCode || w.Stem == "deploy") && !among(stemAt(rest, 0), "process checklist script step branch build is are")
 	case "land":
-		return has("pr prs it them branch change changes")
+		return has("pr prs branch change changes") || len(rest) == 1 && rest[0].Text == "it"
 	case "appli", "apply":
 		return i > 0 && s.Words[i-1].Is("terraform tofu terragrunt kubectl")
 	case "push", "upload":

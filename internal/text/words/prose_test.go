@@ -161,6 +161,7 @@ func TestGrantsPermission(t *testing.T) {
 		Haz el merge cuando termines.
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.
+		Watch the checks of a PR that is about to be merged.
 		Release the lock in a deferred call.
 		Merge duplicate rules in the stylesheet.
 		Migrations must be reviewed before they get deployed.
