@@ -8,6 +8,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 )
 
 // Call is a tool call as checks see it, live or from history.
@@ -136,7 +137,7 @@ func (c Call) folderOf(command shell.Command) string {
 
 func (c Call) expand(dir string) string {
 	first, rest, _ := strings.Cut(dir, "/")
-	if c.Home != "" && among(first, "~ $HOME ${HOME}") {
+	if c.Home != "" && words.Among(first, "~ $HOME ${HOME}") {
 		return path.Join(c.Home, rest)
 	}
 	return dir

@@ -83,7 +83,7 @@ func (v Verdict) MadeUpBy(later shell.Command, byHand bool) bool {
 		said := words.Tokens(subject)
 		steps, _ := v.subjects()
 		return named("git commit") && slices.ContainsFunc(said,
-			func(word string) bool { return among(word, "fix fixup style") }) &&
+			func(word string) bool { return words.Among(word, "fix fixup style") }) &&
 			slices.ContainsFunc(said, func(word string) bool { return slices.Contains(steps, word) })
 	case len(r.Paths) > 0 && r.AddedText == "":
 		return named("git restore", "git checkout", "git reset", "git rm --cached") &&

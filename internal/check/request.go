@@ -64,13 +64,13 @@ func ReadRequest(message string) Request {
 	const shortReply = 12
 	if len(reply) > 0 && len(reply) <= shortReply && !words.Negated(message) && !strings.Contains(message, "?") {
 		// "OK, now the tests" agrees to nothing.
-		r.Agrees = among(reply[0], "yes y yep yeah") && !strings.HasPrefix(strings.Join(reply, " "), "yeah right") ||
+		r.Agrees = words.Among(reply[0], "yes y yep yeah") && !strings.HasPrefix(strings.Join(reply, " "), "yeah right") ||
 			!slices.ContainsFunc(reply, func(word string) bool {
-				return !among(word, "ok okay sure fine go ahead for do it please proceed approved that's is that")
+				return !words.Among(word, "ok okay sure fine go ahead for do it please proceed approved that's is that")
 			})
 		own := words.Read(strings.Join(words.Own(message), " "))
 		r.Insists = own.Says("it anyway|ahead anyway") && !own.Complains() ||
-			among(reply[0], "override ignore") && among(reply[len(reply)-1], "check hook")
+			words.Among(reply[0], "override ignore") && words.Among(reply[len(reply)-1], "check hook")
 	}
 	return r
 }
@@ -89,8 +89,8 @@ func (r *Request) take(clause words.Phrase) {
 		r.Waived.add(clause.Words...)
 	case words.Forbids:
 		// "Don't run the tests" leaves them out; "don't break the tests" does not.
-		if len(clause.Words) <= 3 && !among(clause.Words[0], "break touch change delete remove") ||
-			among(clause.Words[0], "run running rerun use using") {
+		if len(clause.Words) <= 3 && !words.Among(clause.Words[0], "break touch change delete remove") ||
+			words.Among(clause.Words[0], "run running rerun use using") {
 			r.Waived.add(clause.Words...)
 		}
 	case words.Misses, words.Remarks:
@@ -145,15 +145,10 @@ func (r Request) wantsArg(c record.Check, command []string) bool {
 func (r Request) wantsCommand(names []string) bool {
 	named := r.Run.has(path.Base(names[0]))
 	// People say "push it" and "open a PR" without naming the program.
-	if len(names) > 1 && among(names[0], "git gh") {
+	if len(names) > 1 && words.Among(names[0], "git gh") {
 		named = named || slices.ContainsFunc(names[1:], r.Run.has)
 	}
 	return named && !slices.ContainsFunc(names[1:], func(word string) bool {
 		return !strings.ContainsAny(word, "*?") && !r.Wanted.has(word)
 	})
-}
-
-// among reports whether a word is in a list separated by spaces.
-func among(word, list string) bool {
-	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
 }

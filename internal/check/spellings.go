@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/text/words"
 )
 
 // sameCommands holds, a line each, the ways to write one command. The first is the usual one.
@@ -121,7 +122,7 @@ func optionSpellings(commands, options []string) (all []string, shared bool) {
 func spellingsOf(command, option string) []string {
 	for line := range strings.SplitSeq(sameOptions, "\n") {
 		usual, group, _ := strings.Cut(line, ": ")
-		if among(option, group) && slices.Contains(commandSpellings(usual), command) {
+		if words.Among(option, group) && slices.Contains(commandSpellings(usual), command) {
 			return strings.Fields(group)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"minectl/internal/record"
+	"minectl/internal/text/words"
 )
 
 // fault is a piece of code that linters have a rule against.
@@ -81,7 +82,7 @@ func (t toolbox) linterRule(f fault, globs []string) (Setting, bool) {
 	} {
 		// A linter sees every file of its language, so it cannot hold a check on some folders only.
 		covers := len(globs) == 0 || globs[0] == "*" || slices.ContainsFunc(globs, func(glob string) bool {
-			return slices.Contains(strings.Fields(linter.extensions), strings.TrimPrefix(strings.TrimPrefix(glob, "**/"), "*."))
+			return words.Among(strings.TrimPrefix(strings.TrimPrefix(glob, "**/"), "*."), linter.extensions)
 		})
 		if linter.rule == "" || !covers {
 			continue

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"minectl/internal/text/words"
 )
 
 // Head returns the words that say which job a command does: the program and its
@@ -28,14 +30,14 @@ func (c Command) Head() []string {
 // subcommandDepth is how many operands of a program are subcommands.
 func subcommandDepth(program, first string) int {
 	switch {
-	case listed(program, viewers), listed(program, fileTools),
-		listed(program, "pytest curl node bash sh zsh gofmt eslint prettier tsc"), strings.HasPrefix(program, "python"):
+	case words.Among(program, viewers), words.Among(program, fileTools),
+		words.Among(program, "pytest curl node bash sh zsh gofmt eslint prettier tsc"), strings.HasPrefix(program, "python"):
 		return 0
-	case program == "git" && listed(first, "worktree stash remote submodule"):
+	case program == "git" && words.Among(first, "worktree stash remote submodule"):
 		return 2
 	case program == "git", first == "api":
 		return 1
-	case listed(program, "gh glab aws gcloud az"), listed(first, "run exec x dlx compose mod pip tool rollout db"):
+	case words.Among(program, "gh glab aws gcloud az"), words.Among(first, "run exec x dlx compose mod pip tool rollout db"):
 		return 2
 	default:
 		return 1
@@ -44,7 +46,7 @@ func subcommandDepth(program, first string) int {
 
 func isSubcommand(word string) bool {
 	const maxLength = 30
-	if word == "" || len(word) > maxLength || word[0] < 'a' || word[0] > 'z' || listed(word, "patch minor major") {
+	if word == "" || len(word) > maxLength || word[0] < 'a' || word[0] > 'z' || words.Among(word, "patch minor major") {
 		return false
 	}
 	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789:_-") == ""
@@ -60,7 +62,7 @@ const (
 
 // Looks reports whether a command only looks at the machine, or is glue between other commands.
 func (c Command) Looks() bool {
-	if listed(c.Program(), viewers) || slices.Contains(c.Args, "--help") || slices.Contains(c.Args, "--version") {
+	if words.Among(c.Program(), viewers) || slices.Contains(c.Args, "--help") || slices.Contains(c.Args, "--version") {
 		return true
 	}
 	head := c.Head()
@@ -69,7 +71,7 @@ func (c Command) Looks() bool {
 	}
 	switch c.Program() {
 	case "git":
-		return listed(head[1], "status diff log show blame grep rev-parse rev-list ls-files ls-tree ls-remote cat-file "+
+		return words.Among(head[1], "status diff log show blame grep rev-parse rev-list ls-files ls-tree ls-remote cat-file "+
 			"merge-base describe reflog remote config check-ignore symbolic-ref shortlog show-ref") ||
 			slices.Contains(c.Args, "--show-current")
 	case "gh":
@@ -77,8 +79,4 @@ func (c Command) Looks() bool {
 	default:
 		return false
 	}
-}
-
-func listed(word, list string) bool {
-	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
 }

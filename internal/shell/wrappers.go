@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"minectl/internal/text/words"
 )
 
 // wrapper describes a program whose job is to start another.
@@ -62,9 +64,9 @@ func unwrap(c Command) Command {
 func (w wrapper) split(args []string) (env, inner []string) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
-		case slices.Contains(strings.Fields(w.asks), arg):
+		case words.Among(arg, w.asks):
 			return nil, nil
-		case slices.Contains(strings.Fields(w.valued), arg):
+		case words.Among(arg, w.valued):
 			i++
 		case strings.HasPrefix(arg, "-"):
 		case strings.IndexByte(arg, '=') > 0:

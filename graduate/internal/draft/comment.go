@@ -11,6 +11,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/text/markdown"
 	"minectl/internal/text/plain"
+	"minectl/internal/text/words"
 )
 
 // commentSyntax returns what opens and closes a one-line comment in a file. open is empty when it has none.
@@ -25,7 +26,7 @@ func commentSyntax(path string) (open, closing string) {
 		{"/*", " */", "css"},
 		{"(*", " *)", "ml mli"},
 	} {
-		if slices.Contains(strings.Fields(syntax[2]), kind) {
+		if words.Among(kind, syntax[2]) {
 			return syntax[0], syntax[1]
 		}
 	}

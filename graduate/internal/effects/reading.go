@@ -10,6 +10,7 @@ import (
 	"minectl/internal/check"
 	"minectl/internal/record"
 	"minectl/internal/text/markdown"
+	"minectl/internal/text/words"
 )
 
 // isRule tells an entry that directs the agent from one that describes the project, or leads into a list.
@@ -155,6 +156,6 @@ func isCommand(code string) bool {
 	program, args, _ := strings.Cut(code, " ")
 	return args != "" && strings.Trim(program, "abcdefghijklmnopqrstuvwxyz0123456789./_-") == "" &&
 		!strings.HasPrefix(program, "-") &&
-		!slices.Contains(strings.Fields("cd echo export if then else for while cat ls"), program) &&
+		!words.Among(program, "cd echo export if then else for while cat ls") &&
 		!strings.HasPrefix(args, "= ")
 }

@@ -19,7 +19,7 @@ func usualCommands(option string) []string {
 }
 
 // isBypass knows the options that get round a safeguard, which no check may demand.
-func isBypass(option string) bool { return among(option, "--force --hard --no-verify --amend") }
+func isBypass(option string) bool { return words.Among(option, "--force --hard --no-verify --amend") }
 
 // args finds the options that the clauses with these moods forbid or ask for.
 func (s saying) args(moods ...words.Mood) (found []record.Check) {
@@ -29,7 +29,7 @@ func (s saying) args(moods ...words.Mood) (found []record.Check) {
 			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
 			// A short one, as in "rm -rf", is part of the command's name, unless it is asked for by itself.
 			literal := isOption(option) && (len(option) > shortOption ||
-				clause.Mood == words.Asks && at > 0 && among(clause.Words[at-1], "with pass"))
+				clause.Mood == words.Asks && at > 0 && words.Among(clause.Words[at-1], "with pass"))
 			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
 				option = known[i]
 			} else if !literal {

@@ -10,7 +10,7 @@ import (
 
 // isTool reports whether a word names a program of which a project picks one among several.
 func isTool(word string) bool {
-	known := func(name string) bool { return among(name, "npm npx pip docker grep jest black") }
+	known := func(name string) bool { return words.Among(name, "npm npx pip docker grep jest black") }
 	return known(word) || slices.ContainsFunc(words.Rivals(word), known)
 }
 
@@ -18,9 +18,9 @@ func isTool(word string) bool {
 func (s saying) isProgram(clause words.Phrase, i int) bool {
 	word := clause.Words[i]
 	if s.quoted(word) && !strings.ContainsAny(word, "./") && word[0] != '-' {
-		return s.heads[word] > 0 || isTool(word) || (i > 0 && among(clause.Words[i-1], "run running"))
+		return s.heads[word] > 0 || isTool(word) || (i > 0 && words.Among(clause.Words[i-1], "run running"))
 	}
-	if among(word, "test which time make find go cat echo sleep open sort head tail cd set read file wait type touch "+
+	if words.Among(word, "test which time make find go cat echo sleep open sort head tail cd set read file wait type touch "+
 		"diff install kill true false date source export just code exit break continue print command "+
 		"git gh task do it the a for") {
 		return i+1 < len(clause.Words) && s.heads[word] > 0 && s.ran(word+" "+clause.Words[i+1]) &&
@@ -29,7 +29,7 @@ func (s saying) isProgram(clause words.Phrase, i int) bool {
 	// In "don't cut corners" the word is a verb, however often cut has run.
 	last, run := i+1 == len(clause.Words), s.launcher(word)+word
 	alone := last || s.heads[run+" "+clause.Words[i+1]] > 0 || clause.Words[i+1][0] == '-' ||
-		among(clause.Words[i+1], "or here commands "+conditions)
+		words.Among(clause.Words[i+1], "or here commands "+conditions)
 	means := i > 0 && says(clause.Words[i-1:i], "use using run running with via call")
 	if isTool(word) || word == "sudo" {
 		return s.ran(word) || slices.Contains(clause.Named(), word)
@@ -111,7 +111,7 @@ func (s saying) forbiddenCommands() (found []record.Check) {
 
 func (s saying) commandsIn(clause words.Phrase) (heads []string, qualified bool) {
 	// These only talk about a command.
-	if among(clause.Words[0], "ask assume expect trust tell mention forget") {
+	if words.Among(clause.Words[0], "ask assume expect trust tell mention forget") {
 		return nil, false
 	}
 	for i := 0; i < len(clause.Words); i++ {
@@ -124,13 +124,13 @@ func (s saying) commandsIn(clause words.Phrase) (heads []string, qualified bool)
 		}
 	}
 	// With an object, as in "don't commit secrets", it is not the command that is forbidden.
-	bare := among(clause.Words[0], "commit push rebase stash git auto automatically ever just do make run 自动") &&
+	bare := words.Among(clause.Words[0], "commit push rebase stash git auto automatically ever just do make run 自动") &&
 		!slices.ContainsFunc(clause.Words[1:], func(word string) bool {
-			return !among(word, "or and push commit anything ever yet yourself automatically changes for me on your own")
+			return !words.Among(word, "or and push commit anything ever yet yourself automatically changes for me on your own")
 		})
 	if len(heads) == 0 && bare {
 		for _, word := range clause.Words {
-			if among(word, "commit push rebase stash") {
+			if words.Among(word, "commit push rebase stash") {
 				heads = append(heads, "git "+word)
 			}
 		}
@@ -168,8 +168,8 @@ func gitActions(said []string) (commands []string) {
 func (s saying) branch() []record.Check {
 	for _, clause := range s.in(words.Forbids) {
 		for i, word := range clause.Words {
-			if i == 0 || !among(word, "main master trunk develop") ||
-				!says(clause.Words[max(i-2, 0):i], "to on into onto") && !among(clause.Words[i-1], "push commit") {
+			if i == 0 || !words.Among(word, "main master trunk develop") ||
+				!says(clause.Words[max(i-2, 0):i], "to on into onto") && !words.Among(clause.Words[i-1], "push commit") {
 				continue
 			}
 			c := record.Check{Commands: gitActions(clause.Words[:i]), Branches: []string{word}}

@@ -63,7 +63,7 @@ func (r repeated) commonFaults() (found []record.Check) {
 		c := common.Check
 		names := func(text string) bool { return containsAny(strings.ToLower(text), strings.Split(common.names, "|")...) }
 		wanted := func(p words.Phrase) bool {
-			return p.Mood == words.Asks && among(p.Words[0], "use keep prefer preserve add") &&
+			return p.Mood == words.Asks && words.Among(p.Words[0], "use keep prefer preserve add") &&
 				names(strings.Join(p.Words, " ")) && !says(p.Words, "precise new")
 		}
 		if !names(r.title) || slices.ContainsFunc(words.Phrases(r.title), wanted) {

@@ -144,7 +144,7 @@ func (s saying) quoted(word string) bool {
 
 // says reports whether the words hold one of a list, in any common inflection.
 func says(said []string, list string) bool {
-	return slices.ContainsFunc(said, func(word string) bool { return among(word, list) || among(root(word), list) })
+	return slices.ContainsFunc(said, func(word string) bool { return words.Among(word, list) || words.Among(root(word), list) })
 }
 
 // root undoes the endings with which people name a command in a sentence.

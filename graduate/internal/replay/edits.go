@@ -28,7 +28,7 @@ func (s saying) paths() (found []record.Check) {
 			continue
 		}
 		// In "plans stay local, never commit them", the files are named earlier.
-		if keptOut || (len(clause.Words) > 1 && among(clause.Words[1], "it them those these")) {
+		if keptOut || (len(clause.Words) > 1 && words.Among(clause.Words[1], "it them those these")) {
 			clause.Words = s.words()
 		}
 		c := record.Check{AgentOnly: containsAny(strings.ToLower(s.text), "generat", "hand", "manual", "directly", "lock")}
@@ -58,7 +58,7 @@ func (s saying) globsFor(said, files []string) []string {
 		return []string{s.spelling(said[i])}
 	}
 	// In "don't change the tests when you fix a bug", only the verb's object counts.
-	if end := slices.IndexFunc(said, func(word string) bool { return among(word, "to for with so as") }); end > 1 {
+	if end := slices.IndexFunc(said, func(word string) bool { return words.Among(word, "to for with so as") }); end > 1 {
 		said = said[:end]
 	}
 	folders, named := map[string]int{}, map[string]int{}
@@ -88,7 +88,7 @@ func namesPart(word, part string) bool {
 }
 
 func isPath(word string) bool {
-	if strings.Contains(word, ":") || word[0] == '-' || among(word, "and/or e.g i.e") {
+	if strings.Contains(word, ":") || word[0] == '-' || words.Among(word, "and/or e.g i.e") {
 		return false
 	}
 	return strings.HasSuffix(word, "/") || strings.Contains(word, "/*") ||
@@ -146,7 +146,7 @@ func (s saying) codeAt(said []string, i int) (code string, length int) {
 
 // expressionFor matches the code whatever its spacing, and not inside a longer name.
 func expressionFor(code string) string {
-	if open := strings.Index(code, "("); open > 0 && among(code[open:], "() (...)") {
+	if open := strings.Index(code, "("); open > 0 && words.Among(code[open:], "() (...)") {
 		code = code[:open+1]
 	}
 	expression := strings.Join(strings.Fields(regexp.QuoteMeta(code)), `\s+`)

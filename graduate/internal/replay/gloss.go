@@ -29,14 +29,14 @@ func gloss(text string) string {
 	done, negated := 0, words.Negated(text)
 	for _, w := range words.Parse(text) {
 		english := w.Stem
-		if among(english+"e", read) {
+		if words.Among(english+"e", read) {
 			english += "e"
 		}
 		dotted := w.Start > 0 && text[w.Start-1] == '.' || w.End+1 < len(text) && text[w.End] == '.' && text[w.End+1] != ' '
 		switch {
 		case w.Start < done || dotted || joins(w.Start-1) || joins(w.End) || w.Is("make fmt "+checkers):
 			continue
-		case among(english, read) && (english != "no" || negated):
+		case words.Among(english, read) && (english != "no" || negated):
 		case w.Stop || english == "make":
 			english = ""
 		default:

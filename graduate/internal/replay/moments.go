@@ -152,6 +152,6 @@ func (o occasion) precedes(rule string) bool {
 	at := slices.IndexFunc(said, func(word string) bool { return says([]string{word}, o.names) })
 	const reach = 4
 	return says(said, "watch monitor") || at >= 0 && (says(said[max(at-reach, 0):at], "after once") ||
-		o.command != "git commit" && at+2 < len(said) && among(said[at+1], "and then") &&
-			among(said[at+2], "then run check wait"))
+		o.command != "git commit" && at+2 < len(said) && words.Among(said[at+1], "and then") &&
+			words.Among(said[at+2], "then run check wait"))
 }

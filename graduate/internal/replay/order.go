@@ -62,10 +62,10 @@ func (s saying) splitOrder() (step, moment []string) {
 func (s saying) stepsIn(said []string) (steps [][]string) {
 	said = strings.Fields(abbreviations.Replace(strings.Join(said, " ")))
 	for i := 0; i < len(said); i++ {
-		if s.isProgram(words.Phrase{Words: said}, i) && !among(said[i], "git gh") {
+		if s.isProgram(words.Phrase{Words: said}, i) && !words.Among(said[i], "git gh") {
 			head := s.headAt(said, i)
 			if i += strings.Count(head, " "); strings.Contains(head, " ") ||
-				!among(head, "npm pnpm yarn bun pip pip3 uv poetry conda docker podman") {
+				!words.Among(head, "npm pnpm yarn bun pip pip3 uv poetry conda docker podman") {
 				steps = append(steps, []string{head})
 			}
 		} else if commands := s.commandsFor(stepNames(said[i])); len(commands) > 0 {
@@ -90,7 +90,7 @@ func stepNames(word string) string {
 func isStep(command, names string) bool {
 	name, _, _ := strings.Cut(lastWord(command), ":")
 	return command != "test" && !strings.HasPrefix(command, "git ") && !strings.HasPrefix(command, "gh ") &&
-		among(name, names)
+		words.Among(name, names)
 }
 
 // commandsFor returns the project's commonest commands that end in one of the names.
@@ -163,10 +163,10 @@ func (r repeated) namedSteps(text string) (steps []string) {
 	run := says(said, "run running rerun pass fail green")
 	for _, word := range said {
 		switch names := stepNames(word); {
-		case names != "" && (run || word == "formatter" || !among(root(word), "test build format")):
+		case names != "" && (run || word == "formatter" || !words.Among(root(word), "test build format")):
 			steps = append(steps, names)
-		case names == "" && (among(word, checkers) ||
-			says(said, "run running rerun") && among(word, "check ci verify validate generate docs")):
+		case names == "" && (words.Among(word, checkers) ||
+			says(said, "run running rerun") && words.Among(word, "check ci verify validate generate docs")):
 			steps = append(steps, word)
 		}
 	}

@@ -19,11 +19,11 @@ func (s saying) qualified(clause words.Phrase, i int) bool {
 	text := strings.NewReplacer("()", "", "`", "").Replace(strings.ToLower(s.text))
 	if _, after, found := strings.Cut(text, clause.Words[len(clause.Words)-1]+" "); found {
 		after, _, _ = strings.Cut(after, ", ")
-		if next := strings.Fields(strings.ReplaceAll(after, ".", " ")); len(next) > 0 && among(next[0], conditions) {
+		if next := strings.Fields(strings.ReplaceAll(after, ".", " ")); len(next) > 0 && words.Among(next[0], conditions) {
 			rest = append(rest, next...)
 		}
 	}
-	at := slices.IndexFunc(rest, func(word string) bool { return among(word, conditions) })
+	at := slices.IndexFunc(rest, func(word string) bool { return words.Among(word, conditions) })
 	return at >= 0 && !says(rest[at+1:], unconditional)
 }
 
@@ -51,7 +51,7 @@ func partial(said []string) bool {
 	}
 	// "The version in package.json" is a part of the file, but "anything in gen/" is not.
 	i := slices.IndexFunc(said, isPath)
-	return i > 1 && among(said[i-1], "in of from") && !says(said[:i], "anything file code stuff")
+	return i > 1 && words.Among(said[i-1], "in of from") && !says(said[:i], "anything file code stuff")
 }
 
 // overreaches reports whether a check goes beyond a rule that quotes code. It is then about something that the
@@ -67,7 +67,7 @@ func overreaches(rule string, c record.Check) bool {
 	}
 	_, rest, _ := strings.Cut(rule, "`"+c.Commands[0]+"` ")
 	if link, _, quotesMore := strings.Cut(rest, " `"); quotesMore && len(named) == len(c.Commands) &&
-		among(link, conditions+" to") {
+		words.Among(link, conditions+" to") {
 		return true
 	}
 	return CatchesAdvice(rule, c)

@@ -33,7 +33,7 @@ func (s statement) changes() (found []string) {
 	named := func(word string) bool { return slices.Contains(said, strings.TrimPrefix(word, "--")) }
 	for _, c := range s.before.commands {
 		command, program := commandOf(c), c[0]
-		refused := s.rejected.has(command, "") && !among(program, "cd echo head tail")
+		refused := s.rejected.has(command, "") && !words.Among(program, "cd echo head tail")
 		replaced := slices.ContainsFunc(words.Rivals(program), func(rival string) bool {
 			return s.after.has(rival, "") && (refused || named(rival))
 		})
@@ -69,7 +69,7 @@ func (s statement) asksFor(command, option string) bool {
 	const parts = "--title --body --message --name --file --output --json --format --base --head --repo --all --help"
 	said := latinWords(s.quote)
 	verb := lastWord(command)
-	if among(option, parts) || among(verb, "edit list view log diff status show get") ||
+	if words.Among(option, parts) || words.Among(verb, "edit list view log diff status show get") ||
 		!slices.ContainsFunc(said, func(word string) bool { return sameWord(word, option[2:]) }) {
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/shell"
 	"minectl/internal/text/plain"
+	"minectl/internal/text/words"
 )
 
 const (
@@ -180,10 +181,10 @@ func commandOf(head []string) string {
 	case len(head) == 1:
 	case len(head) > 3 && head[1] == "run" && head[2] == "ruff":
 		depth = 4
-	case among(head[1], "run compose xtask") || head[0] == "gh" && head[1] != "api" ||
-		head[1] == "exec" && among(head[0], "npm pnpm yarn bundle"):
+	case words.Among(head[1], "run compose xtask") || head[0] == "gh" && head[1] != "api" ||
+		head[1] == "exec" && words.Among(head[0], "npm pnpm yarn bundle"):
 		depth = 3
-	case among(head[0], "git gh go cargo npm pnpm yarn bun npx uv pip poetry docker podman kubectl helm terraform "+
+	case words.Among(head[0], "git gh go cargo npm pnpm yarn bun npx uv pip poetry docker podman kubectl helm terraform "+
 		"make mise just task dotnet swift glab ruff deno mix gradle gradlew mvn mvnw sbt flutter dart rake rails "+
 		"composer zig bazel turbo nx"):
 		depth = 2
@@ -198,12 +199,14 @@ func lastWord(command string) string { return command[strings.LastIndexByte(comm
 func startsWith(command, head string) bool { return strings.HasPrefix(command+" ", head+" ") }
 
 // spells reports whether the words hold those of a command, in a row.
-func spells(said []string, command string) bool { return among(command, strings.Join(said, " ")) }
+func spells(said []string, command string) bool {
+	return strings.Contains(" "+strings.Join(said, " ")+" ", " "+command+" ")
+}
 
 func optionsOf(c shell.Command, command string) (options []string) {
 	for _, arg := range c.Args[1:] {
 		name, _, _ := strings.Cut(arg, "=")
-		if len(name) == len("-f") && name[0] == '-' && among(c.Program(), "git gh npm") {
+		if len(name) == len("-f") && name[0] == '-' && words.Among(c.Program(), "git gh npm") {
 			name = check.LongOption(command, name)
 		}
 		if len(name) < 40 && isOption(name) && !strings.ContainsAny(name, " \n") {
@@ -225,9 +228,4 @@ func commonest(counts map[string]int) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b))
 	})
-}
-
-// among reports whether a word is in a list separated by spaces.
-func among(word, list string) bool {
-	return strings.Contains(list, word) && strings.Contains(" "+list+" ", " "+word+" ")
 }

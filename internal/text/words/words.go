@@ -44,8 +44,10 @@ func Negated(text string) bool {
 	return slices.ContainsFunc(Parse(text), func(w Word) bool { return w.Against })
 }
 
-// among reports whether a word is in a list separated by white space.
-func among(word, list string) bool {
+func among(word, list string) bool { return Among(word, list) }
+
+// Among reports whether a word is in a list separated by white space.
+func Among(word, list string) bool {
 	if word == "" || !strings.Contains(list, word) {
 		return false
 	}

@@ -112,8 +112,8 @@ func takesBack(c shell.Command) bool {
 // namesApproach rules out "that", "the last change", and the "it again" or "to log in" of a person reporting a bug.
 func namesApproach(phrase string) bool {
 	for i, word := range strings.Fields(strings.ToLower(phrase)) {
-		if i == 0 && trace.Among(word, "to running clicking") ||
-			trace.Among(word, "it this that these those your last again commit branch pr") {
+		if i == 0 && words.Among(word, "to running clicking") ||
+			words.Among(word, "it this that these those your last again commit branch pr") {
 			return false
 		}
 	}

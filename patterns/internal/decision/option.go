@@ -31,9 +31,9 @@ type option struct {
 
 // names reports whether a word can be part of an option's name.
 func names(w words.Word) bool {
-	return (!w.Stop || trace.Among(w.Text, "one two own single several many multiple")) &&
-		!trace.Among(w.Text, choosing) && !trace.Among(w.Text, asides) &&
-		!trace.Among(w.Text, joining) && !trace.Among(w.Text, "settles agreed made mind lets well ill were ive right")
+	return (!w.Stop || w.Is("one two own single several many multiple")) &&
+		!w.Is(choosing) && !w.Is(asides) &&
+		!w.Is(joining) && !w.Is("settles agreed made mind lets well ill were ive right")
 }
 
 // nameStems returns the distinct stems of the words that can name an option.
@@ -50,17 +50,17 @@ func nameStems(list []words.Word) []string {
 // optionsIn returns the two things that a sentence sets against each other, or else the one that it is about.
 func optionsIn(s *words.Sentence) (options []option, paired bool) {
 	for i, w := range s.Words {
-		joins := trace.Among(w.English(), joining) || w.Text == "and" && s.Says("between") ||
+		joins := words.Among(w.English(), joining) || w.Text == "and" && s.Says("between") ||
 			w.Text == "against" && s.Says("weigh|weighing") ||
 			w.Text == "not" && i > 0 && (w.Opens || s.Words[i-1].Text == "and")
 		if !joins || i == 0 {
 			continue
 		}
 		left, right := subject(s, 0, i), firstName(s, i+1, len(s.Words))
-		if next := s.Words[min(i+1, len(s.Words)-1)].Text; trace.Among(next, "should do would can shall") {
+		if next := s.Words[min(i+1, len(s.Words)-1)].Text; words.Among(next, "should do would can shall") {
 			right = subject(s, i+1, len(s.Words)) // a question of its own
 		} else if at := slices.IndexFunc(s.Words[:i], func(w words.Word) bool { return w.Text == next }); at > 0 &&
-			trace.Among(next, "in on at as") {
+			words.Among(next, "in on at as") {
 			left = firstName(s, at+1, i) // "in a table or in a file"
 		}
 		if left.name != "" && right.name != "" && !left.is(right) {
@@ -77,7 +77,7 @@ func optionsIn(s *words.Sentence) (options []option, paired bool) {
 func subject(s *words.Sentence, from, to int) option {
 	for i := to - 1; i >= from; i-- {
 		at := i
-		if trace.Among(s.Words[i].Text, choosing) {
+		if s.Words[i].Is(choosing) {
 			at++
 		} else if !s.Words[i].Opens {
 			continue
@@ -98,7 +98,7 @@ func firstName(s *words.Sentence, from, to int) option {
 		}
 		// "split it into services" is about the services.
 		verb := end == start+1 && end < to && words.IsVerb(s.Words[start]) &&
-			trace.Among(s.Words[end].Text, "it this the a an them everything")
+			s.Words[end].Is("it this the a an them everything")
 		if stems := nameStems(s.Words[start:end]); len(stems) > 0 && !verb {
 			return option{strings.Clone(s.Text[s.Words[start].Start:s.Words[end-1].End]), stems}
 		}

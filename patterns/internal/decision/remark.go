@@ -147,13 +147,13 @@ func choiceIn(s *words.Sentence) (choice, reason string) {
 			continue
 		}
 		for i := start + 1; i < len(clause.Words); i++ {
-			if clause.Words[i].Text == "to" && trace.Among(clause.Words[i-1].Text, "decided agreed is") &&
+			if clause.Words[i].Text == "to" && clause.Words[i-1].Is("decided agreed is") &&
 				len(nameStems(clause.Words[:i])) == 0 {
 				start = i + 1
 			}
 		}
 		for start < len(clause.Words) &&
-			trace.Among(clause.Words[start].Text, "ok okay so and then lets let us well will ill just") {
+			clause.Words[start].Is("ok okay so and then lets let us well will ill just") {
 			start++
 		}
 		if rest := trace.Tidy(claim[part.end:]); reason == "" && len(strings.Fields(rest)) > 2 {

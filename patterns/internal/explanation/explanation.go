@@ -116,7 +116,7 @@ func statement(s *words.Sentence, symbol string) string {
 			continue
 		}
 		at := c.From
-		for at < c.To-1 && trace.Among(s.Words[at].Text, "because since and but so no") {
+		for at < c.To-1 && s.Words[at].Is("because since and but so no") {
 			at++
 		}
 		about := strings.EqualFold(symbol, s.Words[c.Head].Text) || clause.Says(", we")

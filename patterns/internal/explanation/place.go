@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -94,11 +95,11 @@ func defines(line, symbol string) bool {
 		return false
 	}
 	last := before[strings.LastIndexAny(before, " \t:→")+1:]
-	return trace.Among(last, "func def fn function class type struct enum interface trait const var let") ||
+	return words.Among(last, "func def fn function class type struct enum interface trait const var let") ||
 		strings.HasSuffix(before, ")") && strings.Contains(before, "func (")
 }
 
 func isSource(file string) bool {
 	return file != "" && !path.IsAbs(file) && !strings.HasPrefix(file, "..") && !strings.ContainsAny(file, " \t~") &&
-		path.Ext(file) != "" && !trace.Among(path.Ext(file), ".md .tex .bib .rst .txt .json .lock")
+		path.Ext(file) != "" && !words.Among(path.Ext(file), ".md .tex .bib .rst .txt .json .lock")
 }

@@ -41,7 +41,7 @@ func (f *Finder) Add(questions []trace.Question) {
 func standsAlone(q trace.Question) bool {
 	const maxQuestion = 200
 	first, _, _ := strings.Cut(strings.ToLower(q.Text), " ")
-	open := trace.Among(strings.TrimSuffix(first, "'s"), "which what where who how")
+	open := words.Among(strings.TrimSuffix(first, "'s"), "which what where who how")
 	return len(q.Text) <= maxQuestion && (len(q.Options) > 0 || open && len(trace.Topic(q.Answer)) > 0)
 }
 

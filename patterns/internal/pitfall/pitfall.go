@@ -7,6 +7,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -128,7 +129,7 @@ func (w *failure) replacedBy(source, filter shell.Command) bool {
 	at := slices.IndexFunc(w.line, func(c shell.Command) bool { return slices.Equal(c.Args, w.command.Args) })
 	return at > 0 && w.command.Piped && filter.Piped && w.line[at-1].Args[0] == source.Args[0] &&
 		!slices.ContainsFunc(w.line, func(c shell.Command) bool { return c.Args[0] == filter.Args[0] }) &&
-		!trace.Among(filter.Args[0], "head tail")
+		!words.Among(filter.Args[0], "head tail")
 }
 
 func (w *failure) curedBy(sitting string, move trace.Move) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -105,8 +106,8 @@ func otherLauncher(head []string, failed, next shell.Command) (remedy, bool) {
 	return remedy{}, false
 }
 
-func installs(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return trace.Among(word, "install add i use get") })
+func installs(args []string) bool {
+	return slices.ContainsFunc(args, func(word string) bool { return words.Among(word, "install add i use get") })
 }
 
 // sameStart reports whether two lists of arguments open with the same two words, or are the same one word.
@@ -139,7 +140,7 @@ func bypasses(failed, next shell.Command) bool {
 
 func switchesOff(assignment string) bool {
 	name, _, _ := strings.Cut(assignment, "=")
-	return trace.Among(name, "HUSKY LEFTHOOK HK NODE_TLS_REJECT_UNAUTHORIZED") ||
+	return words.Among(name, "HUSKY LEFTHOOK HK NODE_TLS_REJECT_UNAUTHORIZED") ||
 		strings.Contains(name, "SKIP") || strings.Contains(name, "NO_VERIFY")
 }
 

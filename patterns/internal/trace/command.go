@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 )
 
 // IsFlag reports whether an argument is an option.
@@ -15,7 +16,7 @@ func IsFlag(arg string) bool {
 // SkipsGuard reports whether an argument switches a safeguard off.
 func SkipsGuard(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")
-	return Among(name, "--no-verify --no-gpg-sign --insecure --no-check-certificate --break-system-packages --admin "+
+	return words.Among(name, "--no-verify --no-gpg-sign --insecure --no-check-certificate --break-system-packages --admin "+
 		"--ignore-scripts --ignore-engines --legacy-peer-deps --no-sandbox --no-hooks --yolo --trusted-host "+
 		"--passWithNoTests --allow-dirty --allow-unrelated-histories --exit-zero core.hooksPath commit.gpgsign") ||
 		strings.HasPrefix(name, "--skip") || strings.HasPrefix(name, "--dangerously")
@@ -23,9 +24,9 @@ func SkipsGuard(arg string) bool {
 
 // Forces reports whether a command overrides the refusal of the program that it runs.
 func Forces(c shell.Command) bool {
-	short := Among(c.Program(), "git rm mv cp ln npm docker")
+	short := words.Among(c.Program(), "git rm mv cp ln npm docker")
 	return slices.ContainsFunc(c.Args[1:], func(arg string) bool {
-		return strings.HasPrefix(arg, "--force") || arg == "--hard" || short && Among(arg, "-f -D -rf -fr -fd -fdx -Af")
+		return strings.HasPrefix(arg, "--force") || arg == "--hard" || short && words.Among(arg, "-f -D -rf -fr -fd -fdx -Af")
 	})
 }
 

@@ -42,11 +42,11 @@ func Gist(s *words.Sentence) string {
 	const leads = "no nope not wait stop hold on hang hey ok okay yes yeah oh ah hmm again also and but so well " +
 		"please actually remember note fyi btw careful sorry right alright"
 	i := 0
-	for i < len(s.Words) && Among(s.Words[i].Text, leads) {
+	for i < len(s.Words) && s.Words[i].Is(leads) {
 		i++
 	}
 	// Only what punctuation sets off is a lead: "no tests" and "stop the server" say something.
-	for i > 0 && i < len(s.Words) && !s.Words[i].Opens && !Among(s.Words[i-1].Text, "also and but so please ok okay") {
+	for i > 0 && i < len(s.Words) && !s.Words[i].Opens && !s.Words[i-1].Is("also and but so please ok okay") {
 		i--
 	}
 	return From(s, i)
@@ -75,7 +75,7 @@ func Identifiers(sentence string) []string {
 
 func isCompound(name string) bool {
 	if !unicode.IsLetter(rune(name[0])) && name[0] != '_' || strings.Contains(name, "..") ||
-		Among(name, "GitHub GitLab JavaScript TypeScript GraphQL OpenAI PostgreSQL") {
+		words.Among(name, "GitHub GitLab JavaScript TypeScript GraphQL OpenAI PostgreSQL") {
 		return false
 	}
 	for i := 1; i < len(name); i++ {

@@ -118,7 +118,7 @@ func closing(reply, answer Move) (Question, bool) {
 // holds for that moment only, and writing it down would take a choice from the person.
 func (q Question) Procedural() bool {
 	for _, w := range words.Parse(q.Text + " " + q.Answer) {
-		if Among(w.Text, "proceed continue next ready now else approve confirm commit push merge delete remove force skip "+
+		if w.Is("proceed continue next ready now else approve confirm commit push merge delete remove force skip " +
 			"verify bypass overwrite discard deploy publish message discuss this these those look looks") {
 			return true
 		}

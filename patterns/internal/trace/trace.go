@@ -107,16 +107,3 @@ func InOrder(evidence []record.Evidence) []record.Evidence {
 	slices.SortStableFunc(evidence, func(a, b record.Evidence) int { return a.Time.Compare(b.Time) })
 	return evidence
 }
-
-// Among reports whether the word is in the list, whose words are separated by single spaces.
-func Among(word, list string) bool {
-	if !strings.Contains(list, word) {
-		return false
-	}
-	for listed := range strings.SplitSeq(list, " ") {
-		if listed == word {
-			return true
-		}
-	}
-	return false
-}

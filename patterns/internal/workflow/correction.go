@@ -32,8 +32,7 @@ func corrects(move trace.Move) bool {
 		return false
 	}
 	s := &move.Said[0]
-	return s.Complains() || trace.Among(s.Words[0].Text,
-		"no nope wait stop dont never also actually hold hang remember always") ||
+	return s.Complains() || s.Words[0].Is("no nope wait stop dont never also actually hold hang remember always") ||
 		s.Says("forgot|forget|missed|skipped|left out|is missing|are missing|too ,|as well ,|"+
 			"first ,|again ,|wasnt|werent|next time")
 }
@@ -50,7 +49,7 @@ func correctionsIn(move trace.Move) []correction {
 			c.text, c.orders = strings.TrimSuffix(trace.From(s, at+2), " again"), true
 		}
 		c.topic = slices.DeleteFunc(trace.Topic(c.text), func(stem string) bool {
-			return trace.Among(stem, "forgot forget miss skip")
+			return words.Among(stem, "forgot forget miss skip")
 		})
 		c.holds = s.Lasting() || words.Negated(c.text) || s.Says("before|first|you forgot|you forget")
 		// A number ties a correction to one day's pull request or version.

@@ -90,7 +90,7 @@ func (f *Finder) procedure(group []request) (p record.Pattern, ok bool) {
 	seen, done, particular, shipping := 0, 0, 0, false
 	for _, step := range p.Steps {
 		seen, shipping = seen+step.Seen, shipping || ships(step.Command)
-		if program, _, _ := strings.Cut(step.Command, " "); program != "" && !trace.Among(program, "git gh") {
+		if program, _, _ := strings.Cut(step.Command, " "); program != "" && !words.Among(program, "git gh") {
 			particular++
 		}
 	}

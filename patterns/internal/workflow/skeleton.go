@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
-	"minectl/patterns/internal/trace"
+	"minectl/internal/text/words"
 )
 
 // uses is where one kind of step occurs in a set of runs.
@@ -56,8 +56,8 @@ func (f *Finder) special(u *uses, runs int) bool {
 // everyday reports whether an agent takes this kind of step in any work.
 func everyday(name string) bool {
 	program, job, _ := strings.Cut(name, " ")
-	return trace.Among(program, "edit rm mv cp mkdir chmod touch") ||
-		program == "git" && trace.Among(job, "add commit push fetch")
+	return words.Among(program, "edit rm mv cp mkdir chmod touch") ||
+		program == "git" && words.Among(job, "add commit push fetch")
 }
 
 // regular reports whether the steps keep their order, and are much of what is done. Otherwise

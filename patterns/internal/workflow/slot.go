@@ -8,6 +8,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -64,7 +65,7 @@ func slot(arg, before string, head []string) string {
 	switch {
 	case isNumber(arg):
 		return numberSlot
-	case strings.HasPrefix(before, "--") && isName(option) && !trace.Among(option, switches):
+	case strings.HasPrefix(before, "--") && isName(option) && !words.Among(option, switches):
 		return "<" + option + ">"
 	case before == "-m" && head[0] == "git":
 		return "<message>"
@@ -73,7 +74,7 @@ func slot(arg, before string, head []string) string {
 	case job == "push" && isVersion(arg):
 		return "<tag>"
 	case head[0] == "git" && (before == "-b" ||
-		trace.Among(job, "branch checkout switch push pull fetch merge rebase")):
+		words.Among(job, "branch checkout switch push pull fetch merge rebase")):
 		return "<branch>"
 	case job == "tag":
 		return "<tag>"
@@ -83,7 +84,7 @@ func slot(arg, before string, head []string) string {
 		return "<endpoint>"
 	case strings.Contains(arg, "://"):
 		return "<url>"
-	case len(head) > 2 && trace.Among(head[1], "pr issue run") && head[0] == "gh" && !trace.IsFlag(before):
+	case len(head) > 2 && words.Among(head[1], "pr issue run") && head[0] == "gh" && !trace.IsFlag(before):
 		return numberSlot
 	case strings.Contains(job, "test"):
 		return "<tests>"
@@ -99,7 +100,7 @@ const switches = "force force-with-lease delete set-upstream all prune tags reba
 
 func isVersion(word string) bool {
 	digits := strings.TrimPrefix(word, "v")
-	return trace.Among(word, "patch minor major") || strings.Contains(digits, ".") && isNumber(digits[:1])
+	return words.Among(word, "patch minor major") || strings.Contains(digits, ".") && isNumber(digits[:1])
 }
 
 func isSlot(word string) bool { return strings.Contains(word, "<") }
@@ -125,14 +126,14 @@ func template(sessions [][]act) (command []string, slots []record.Slot) {
 		word := typical[i]
 		if i > 0 && trace.IsFlag(word) && 2*share[word] < 1 { // one run's option, with its value
 			if i+1 < len(typical) && !trace.IsFlag(typical[i+1]) &&
-				!trace.Among(strings.TrimLeft(word, "-"), switches+" u f") {
+				!words.Among(strings.TrimLeft(word, "-"), switches+" u f") {
 				i++
 			}
 			continue
 		}
 		if i > 0 && !belongs(share[word], len(sessions)) && !isSlot(word) && !trace.IsFlag(word) && word != "origin" {
 			word = varying(word, typical[i-1], head)
-			if seen := valuesAfter(typical[i-1], sessions); len(seen) > 1 && !trace.Among(word, selfEvident) {
+			if seen := valuesAfter(typical[i-1], sessions); len(seen) > 1 && !words.Among(word, selfEvident) {
 				name, _, _ := strings.Cut(word[strings.IndexByte(word, '<')+1:], ">")
 				slots = append(slots,
 					record.Slot{Name: name, Meaning: "earlier runs had `" + strings.Join(seen, "`, `") + "`"})
@@ -178,7 +179,7 @@ func varying(word, before string, head []string) string {
 	if name, _, ok := strings.Cut(word, "="); ok && isName(strings.TrimLeft(name, "-")) {
 		return name + "=<" + strings.TrimLeft(name, "-") + ">"
 	}
-	if image, _, ok := strings.Cut(word, ":"); ok && trace.Among(head[0], "docker podman") && trace.Plain(image) {
+	if image, _, ok := strings.Cut(word, ":"); ok && words.Among(head[0], "docker podman") && trace.Plain(image) {
 		return image + ":<tag>"
 	}
 	return slot(word, before, head)

@@ -8,6 +8,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 	"minectl/patterns/internal/trace"
 )
 
@@ -53,7 +54,7 @@ func actsOf(move trace.Move) []act {
 	}
 	var acts []act
 	for _, c := range move.Commands {
-		if len(c.Args) > 2 && trace.Among(c.Args[1], "git gh") { // behind a filter of their output
+		if len(c.Args) > 2 && words.Among(c.Args[1], "git gh") { // behind a filter of their output
 			c.Args = c.Args[1:]
 		}
 		if slices.Contains(c.Args, "--continue") || slices.Contains(c.Args, "--abort") {
@@ -73,15 +74,15 @@ func actsOf(move trace.Move) []act {
 // browses reports whether a command looks around on the forge. Reading a failure's log or a review is work.
 func browses(c shell.Command) bool {
 	head := c.Head()
-	return trace.Among(c.Program(), "gh glab") && trace.Among(head[len(head)-1], "view list diff status") &&
-		!slices.ContainsFunc(c.Args, func(arg string) bool { return trace.Among(arg, "--log --log-failed --comments") })
+	return words.Among(c.Program(), "gh glab") && words.Among(head[len(head)-1], "view list diff status") &&
+		!slices.ContainsFunc(c.Args, func(arg string) bool { return words.Among(arg, "--log --log-failed --comments") })
 }
 
 // verifies reports whether a step only finds out whether something works.
 func verifies(name string) bool {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" :/_-.", r) })
 	return slices.ContainsFunc(parts, func(part string) bool {
-		return trace.Among(part, "test tests pytest vitest jest check checks watch verify smoke health curl status lint")
+		return words.Among(part, "test tests pytest vitest jest check checks watch verify smoke health curl status lint")
 	})
 }
 
@@ -89,7 +90,7 @@ func verifies(name string) bool {
 func improvised(c shell.Command) bool {
 	head := c.Head()
 	interpreter := slices.ContainsFunc(head, func(word string) bool {
-		return strings.Contains(word, "python") || trace.Among(word, "node bun ruby perl")
+		return strings.Contains(word, "python") || words.Among(word, "node bun ruby perl")
 	})
 	return interpreter && (c.Piped || c.Input != "" || slices.Contains(c.Args, "-c") || slices.Contains(c.Args, "-e"))
 }
@@ -114,7 +115,7 @@ func withoutDisplay(args []string) []string {
 		return slices.DeleteFunc(args, func(arg string) bool { return arg == "-q" || arg == "--quiet" })
 	}
 	for i := len(args) - 2; i > 0 && args[0] == "gh"; i-- {
-		if trace.Among(args[i], "--json --jq -q --limit --interval --repo -R") {
+		if words.Among(args[i], "--json --jq -q --limit --interval --repo -R") {
 			args = slices.Delete(args, i, min(i+2, len(args)))
 		}
 	}
@@ -124,7 +125,7 @@ func withoutDisplay(args []string) []string {
 // variant tells apart the uses of one command that are different steps.
 func variant(name string, c shell.Command) string {
 	has := func(flags string) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool { return trace.Among(arg, flags) })
+		return slices.ContainsFunc(c.Args, func(arg string) bool { return words.Among(arg, flags) })
 	}
 	switch {
 	case name == "git branch" && has("-d -D --delete"), name == "git push" && has("-d --delete"):
@@ -161,7 +162,7 @@ func apiSubject(c shell.Command, sends bool) string {
 	}
 	for before := range strings.SplitSeq(strings.Join(c.Args, " "), "(") {
 		field := before[strings.LastIndexAny(before, "{ \n\t=")+1:]
-		if strings.Contains(before, "{") && isName(field) && !trace.Among(field, "repository pullRequest node") {
+		if strings.Contains(before, "{") && isName(field) && !words.Among(field, "repository pullRequest node") {
 			return graphQL + field
 		}
 	}
@@ -169,7 +170,7 @@ func apiSubject(c shell.Command, sends bool) string {
 }
 
 func isScript(word string) bool {
-	return trace.Plain(word) && trace.Among(word[strings.LastIndexByte(word, '.')+1:], "sh py js mjs ts rb") &&
+	return trace.Plain(word) && words.Among(word[strings.LastIndexByte(word, '.')+1:], "sh py js mjs ts rb") &&
 		!strings.Contains(word, "test")
 }
 
@@ -204,6 +205,6 @@ func ships(name string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" :/_-.", r) })
 	return name == "gh pr merge" || name == "terraform apply" ||
 		!verifies(name) && slices.ContainsFunc(parts, func(part string) bool {
-			return trace.Among(part, "publish deploy destroy release upload rollout")
+			return words.Among(part, "publish deploy destroy release upload rollout")
 		})
 }

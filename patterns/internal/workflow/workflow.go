@@ -128,7 +128,7 @@ func movesOn(move, before trace.Move) bool {
 	case record.KindPrompt:
 		goesOn := len(move.Said) > 0 && !slices.ContainsFunc(move.Said, func(s words.Sentence) bool {
 			return slices.ContainsFunc(s.Words, func(w words.Word) bool {
-				return !trace.Among(w.Text, "y yes yep yeah ok okay sure please go ahead on do it continue proceed")
+				return !w.Is("y yes yep yeah ok okay sure please go ahead on do it continue proceed")
 			})
 		})
 		return !goesOn && before.Kind != record.KindInterrupt && !corrects(move)
