@@ -27,6 +27,9 @@ func (c Command) Head() []string {
 	return head
 }
 
+// Job is the [Command.Head] in one string.
+func (c Command) Job() string { return strings.Join(c.Head(), " ") }
+
 // subcommandDepth is how many operands of a program are subcommands.
 func subcommandDepth(program, first string) int {
 	switch {

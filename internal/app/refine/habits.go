@@ -24,7 +24,7 @@ func newHabits() habits {
 
 func (h habits) add(e entry) {
 	for _, command := range e.ran {
-		head := headOf(command)
+		head := command.Job()
 		if h.commands[head]++; h.options[head] == nil {
 			h.options[head] = map[string]int{}
 		}
@@ -58,8 +58,6 @@ func commonest(counts map[string]int, most int) []string {
 	return keys[:min(len(keys), most)]
 }
 
-func headOf(command shell.Command) string { return strings.Join(command.Head(), " ") }
-
 var option = pattern(`^(?:--[a-z][a-z-]*|-[A-Za-z][A-Za-z-]{0,15})(?:=|$)`)
 
 // optionsOf lists the options' names. Their values stay out of a request.
@@ -78,7 +76,7 @@ func optionsOf(command shell.Command) []string {
 func outline(commands []shell.Command) []string {
 	var heads, lines []string
 	for _, command := range commands {
-		if head := headOf(command); !slices.Contains(heads, head) {
+		if head := command.Job(); !slices.Contains(heads, head) {
 			options := optionsOf(command)
 			heads = append(heads, head)
 			lines = append(lines, strings.Join(append([]string{head}, options[:min(len(options), 3)]...), " "))

@@ -27,7 +27,7 @@ func groundStep(found foundStep, cited []entry) record.Step {
 		return step
 	}
 	given := shell.Command{Args: strings.Fields(command)} // a parser would take its slots for redirections
-	head, unseen := headOf(given), optionsOf(given)
+	head, unseen := given.Job(), optionsOf(given)
 	seen, exact, typed := 0, 0, false
 	for _, e := range cited {
 		if strings.Contains(e.Text, head) {
@@ -35,7 +35,7 @@ func groundStep(found foundStep, cited []entry) record.Step {
 			unseen = slices.DeleteFunc(unseen, func(option string) bool { return strings.Contains(e.Text, option) })
 		}
 		alike := slices.DeleteFunc(slices.Clone(e.ran), func(ran shell.Command) bool {
-			return !strings.HasPrefix(headOf(ran)+" ", head+" ")
+			return !strings.HasPrefix(ran.Job()+" ", head+" ")
 		})
 		for _, ran := range alike {
 			unseen = slices.DeleteFunc(unseen, func(option string) bool {

@@ -30,6 +30,12 @@ const failing = "didnt work|doesnt work|did not work|didnt help|did not help|doe
 	"flaky|unreliable|failed|diverged|diverges|overfit|overfitted|overfits|collapsed|hurt|no improvement|no gain|" +
 	"no better|no difference|dead end|never converged|didnt converge|did not converge|went stale|unstable|ran out"
 
+// deadEnd is one mention of an approach that was dropped.
+type deadEnd struct {
+	record.Evidence
+	approach, why string
+}
+
 // addDeadEnd keeps the first sentence if it names an approach, drops it and says why, which the next may do for it.
 // Without all three there is nothing that a later reader could use.
 func (f *Finder) addDeadEnd(turn *record.Event, said []words.Sentence) {
@@ -48,17 +54,8 @@ func (f *Finder) addDeadEnd(turn *record.Event, said []words.Sentence) {
 	if first, _, _ := strings.Cut(approach, " "); first == "The" || strings.HasSuffix(first, "ing") {
 		approach = strings.ToLower(approach[:1]) + approach[1:]
 	}
-	approach, why = trace.Tidy(approach), trace.Tidy(why)
-	topic := trace.Topic(approach)
-	at := f.approaches.Of(topic)
-	if at == len(f.deadEnds) {
-		f.deadEnds = append(f.deadEnds, record.Pattern{
-			Key: "dead-end:" + strings.Join(topic, " "), Kind: record.PatternDecision, Form: record.FormDeadEnd,
-			Title: "Do not try " + approach + " again.", Reason: why,
-			Decision: &record.Decision{Options: []string{approach}},
-		})
-	}
-	f.deadEnds[at].Evidence = append(f.deadEnds[at].Evidence, trace.Cite(turn, s.Text))
+	approach = trace.Tidy(approach)
+	f.deadEnds.Add(trace.Topic(approach), deadEnd{trace.Cite(turn, s.Text), approach, trace.Tidy(why)})
 }
 
 func droppedIn(s *words.Sentence) (approach, why string) {
@@ -77,15 +74,24 @@ func droppedIn(s *words.Sentence) (approach, why string) {
 	return "", ""
 }
 
-// scoredDeadEnds puts higher a dead end that had to be pointed out again.
-func (f *Finder) scoredDeadEnds() []record.Pattern {
+// deadEndPatterns words each dead end as it was first told, and puts higher one that had to be pointed out again.
+func (f *Finder) deadEndPatterns() []record.Pattern {
 	const once, again = 0.35, 0.6
-	found := slices.Clone(f.deadEnds)
-	for i := range found {
-		p := &found[i]
-		if p.Evidence, p.Score = trace.InOrder(p.Evidence), once; p.Occasions() > 1 {
+	var found []record.Pattern
+	for _, g := range f.deadEnds.All {
+		first := g.Members[0]
+		p := record.Pattern{
+			Key: "dead-end:" + strings.Join(g.Topic, " "), Kind: record.PatternDecision, Form: record.FormDeadEnd,
+			Title: "Do not try " + first.approach + " again.", Reason: first.why, Score: once,
+			Decision: &record.Decision{Options: []string{first.approach}},
+		}
+		for _, told := range g.Members {
+			p.Evidence = append(p.Evidence, told.Evidence)
+		}
+		if p.Evidence = trace.InOrder(p.Evidence); p.Occasions() > 1 {
 			p.Score = again
 		}
+		found = append(found, p)
 	}
 	return found
 }
@@ -104,18 +110,14 @@ func (f *Finder) addRetreats(t trace.Trace) {
 }
 
 func takesBack(c shell.Command) bool {
-	job := strings.Join(c.Head(), " ")
+	job := c.Job()
 	return job == "git revert" || job == "git restore" || job == "git checkout" && slices.Contains(c.Args, "--") ||
 		job == "git reset" && slices.Contains(c.Args, "--hard")
 }
 
 // namesApproach rules out "that", "the last change", and the "it again" or "to log in" of a person reporting a bug.
 func namesApproach(phrase string) bool {
-	for i, word := range strings.Fields(strings.ToLower(phrase)) {
-		if i == 0 && words.Among(word, "to running clicking") ||
-			words.Among(word, "it this that these those your last again commit branch pr") {
-			return false
-		}
-	}
-	return len(trace.Topic(phrase)) > 0
+	said := strings.Fields(strings.ToLower(phrase))
+	return len(trace.Topic(phrase)) > 0 && !words.Among(said[0], "to running clicking") &&
+		!trace.AnyAmong(said, "it this that these those your last again commit branch pr")
 }

@@ -33,8 +33,9 @@ func (f *Finder) debateOf(at int, taken map[*remark]bool) *debate {
 	if last.paired {
 		d.adopt(last)
 	}
-	for _, before := range slices.Backward(f.remarks[max(at-latest, 0):at]) {
-		answered := last.stance == settles && before.paired && !last.paired || before.namesAny(last.options)
+	for _, before := range slices.Backward(trace.Latest(f.remarks[:at], latest)) {
+		answered := last.stance == settles && before.paired && !last.paired ||
+			slices.ContainsFunc(last.options, func(o option) bool { return slices.ContainsFunc(before.options, o.is) })
 		if last.turn-before.turn < apart && before.stance < prefers && !taken[before] && answered {
 			d.adopt(before)
 		}
@@ -44,7 +45,7 @@ func (f *Finder) debateOf(at int, taken map[*remark]bool) *debate {
 	for i := 0; i < len(d.options); i++ { //nolint:intrange // the options grow
 		o := d.options[i]
 		near := f.byStem[slices.MinFunc(o.stems, func(a, b string) int { return len(f.byStem[a]) - len(f.byStem[b]) })]
-		near = slices.DeleteFunc(slices.Clone(near[max(len(near)-latest, 0):]), func(r *remark) bool {
+		near = slices.DeleteFunc(slices.Clone(trace.Latest(near, latest)), func(r *remark) bool {
 			return taken[r] || !o.in(r.topic)
 		})
 		particular := f.mostlyDebated(o, near)
@@ -91,10 +92,6 @@ func (d *debate) adopt(r *remark) {
 	}
 }
 
-func (r *remark) namesAny(options []option) bool {
-	return slices.ContainsFunc(options, func(o option) bool { return slices.ContainsFunc(r.options, o.is) })
-}
-
 // named counts the options that a remark speaks of.
 func (d *debate) named(r *remark) (n int) {
 	for _, o := range d.options {
@@ -111,9 +108,9 @@ func (d *debate) holds(minSessions int) bool {
 	var argued, compared, asked []record.Evidence
 	paired, reason := last.paired, false
 	for _, r := range d.remarks {
-		reason = reason || r.reason.Text != "" && r.options[0].is(last.options[0])
+		reason = reason || d.justifiedBy(r)
 		switch {
-		case r.stance == reopens && slices.ContainsFunc(d.options, func(o option) bool { return o.in(r.topic) }):
+		case r.stance == reopens && d.named(r) > 0:
 			asked = append(asked, r.Evidence)
 		case r.stance == weighs && !r.Time.After(last.Time) && d.named(r) > 0:
 			if argued = append(argued, r.Evidence); d.named(r) > 1 {
@@ -134,7 +131,8 @@ func (d *debate) holds(minSessions int) bool {
 		return explained && (paired || last.bare()) && often(argued) ||
 			often(compared) && d.named(last) == len(last.options) && last.bare()
 	default:
-		return often(compared) || reason && (often(argued) || paired && often(argued, choice)) || reason && d.reverses()
+		return often(compared) ||
+			reason && (often(argued) || paired && often(argued, choice) || slices.ContainsFunc(d.remarks, d.reversedBy))
 	}
 }
 
@@ -147,8 +145,10 @@ func (r *remark) bare() bool {
 	return len(r.topic) <= n
 }
 
-// reverses reports whether the choice overturns an earlier one.
-func (d *debate) reverses() bool { return slices.ContainsFunc(d.remarks, d.reversedBy) }
+// justifiedBy reports whether a remark gives a reason for the choice that stands.
+func (d *debate) justifiedBy(r *remark) bool {
+	return r.reason.Text != "" && r.options[0].is(d.last.options[0])
+}
 
 // recalls reports whether a question speaks of a choice as made: "why did we pick X?"
 func (r *remark) recalls() bool {
@@ -173,12 +173,12 @@ func (d *debate) answer() record.Point {
 }
 
 func (d *debate) pattern() record.Pattern {
-	const base, perSession, ceiling = 0.35, 0.06, 0.7
+	scale := trace.Scale{Base: 0.35, PerOccasion: 0.06, Ceiling: 0.7}
 	last := d.last
 	decision := &record.Decision{Choice: last.choice, Options: d.optionNames(), Question: last.question,
 		Reasons: last.offered}
 	p := record.Pattern{Kind: record.PatternDecision, Decision: decision}
-	won := slices.IndexFunc(d.options, func(o option) bool { return o.is(last.options[0]) })
+	won := slices.IndexFunc(d.options, last.options[0].is)
 	if won >= 0 && last.choice != "" && !strings.HasPrefix(last.choice, "Do not ") {
 		decision.Chosen = d.options[won].name
 	}
@@ -190,10 +190,10 @@ func (d *debate) pattern() record.Pattern {
 	}
 	for _, r := range d.remarks[since:] {
 		p.Evidence = append(p.Evidence, r.Evidence)
-		if r.stance < prefers && strings.HasSuffix(r.Quote, "?") && (decision.Question == "" && r.stance == weighs) {
+		if decision.Question == "" && r.stance == weighs && strings.HasSuffix(r.Quote, "?") {
 			decision.Question = plain.Capital(r.Quote)
 		}
-		if r.reason.Text != "" && slices.ContainsFunc(r.options[:1], last.options[0].is) {
+		if d.justifiedBy(r) {
 			p.Reason, decision.Reasons = r.reason.Text, append(decision.Reasons, record.Reason{Point: r.reason})
 		}
 		decision.Reasons = append(decision.Reasons, d.merits(r)...)
@@ -204,7 +204,7 @@ func (d *debate) pattern() record.Pattern {
 	p.Title = d.title()
 	decision.Choice = cmp.Or(decision.Choice, p.Title)
 	p.Evidence = trace.InOrder(p.Evidence)
-	p.Key, p.Score = "decision:"+string(p.Evidence[0].Ref), min(base+perSession*float64(p.Occasions()), ceiling)
+	p.Key, p.Score = "decision:"+string(p.Evidence[0].Ref), scale.Score(p.Evidence)
 	return p
 }
 
@@ -221,7 +221,7 @@ func (d *debate) optionNames() []string {
 				n++
 			}
 		}
-		if all = append(all, o.name); n > 1 || d.last.namesAny([]option{o}) {
+		if all = append(all, o.name); n > 1 || slices.ContainsFunc(d.last.options, o.is) {
 			sure = append(sure, o.name)
 		}
 	}

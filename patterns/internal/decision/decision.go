@@ -22,9 +22,8 @@ type Finder struct {
 	sessions map[string]int // for each stem, the sessions in which the person used it
 	turns    int
 
-	approaches trace.Groups
-	deadEnds   []record.Pattern // one for each approach
-	plans      []*plan
+	deadEnds trace.Groups[deadEnd]
+	plans    []*plan
 }
 
 // Add reads one session, with its answered questions. Sessions come oldest first.
@@ -133,5 +132,5 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 			}
 		}
 	}
-	return slices.Concat(found, f.scoredDeadEnds(), f.referredPlans())
+	return slices.Concat(found, f.deadEndPatterns(), f.referredPlans())
 }

@@ -18,7 +18,7 @@ const (
 	asides = "today tomorrow now again still really just better best instead question debate decision choice " +
 		"option options approach way thing idea later maybe sure good right all final answer call verdict wins " +
 		"stays stay thinking wondering torn leaning unsure undecided back forth ok okay fine yes remind reason " +
-		"rationale anymore ever yet here pros cons worth"
+		"rationale anymore ever yet here pros cons worth settles agreed made mind lets well ill were ive"
 	// joining words stand between two options.
 	joining = "or vs versus instead rather over"
 )
@@ -32,8 +32,7 @@ type option struct {
 // names reports whether a word can be part of an option's name.
 func names(w words.Word) bool {
 	return (!w.Stop || w.Is("one two own single several many multiple")) &&
-		!w.Is(choosing) && !w.Is(asides) &&
-		!w.Is(joining) && !w.Is("settles agreed made mind lets well ill were ive right")
+		!w.Is(choosing) && !w.Is(asides) && !w.Is(joining)
 }
 
 // nameStems returns the distinct stems of the words that can name an option.

@@ -35,8 +35,8 @@ func (f *Finder) addPlans(t trace.Trace) {
 	for _, move := range t.Moves {
 		body, handed := strings.CutPrefix(move.Text, handOver)
 		switch {
-		case handed && move.Kind == record.KindInjected, move.Does(record.ActionPlan) &&
-			move.Outcome() == record.OutcomeOK:
+		case handed && move.Kind == record.KindInjected,
+			move.Does(record.ActionPlan) && move.Outcome() == record.OutcomeOK:
 			body, _, _ = strings.Cut(body, handOverEnd)
 			approved, edits = newPlan(move.Event, body), 0
 		case approved != nil && move.Does(record.ActionEdit) && move.Outcome() == record.OutcomeOK:
@@ -88,14 +88,14 @@ func (f *Finder) addMention(turn *record.Event, s *words.Sentence) {
 
 // referredPlans returns the plans that a later session came back to. The others served their purpose.
 func (f *Finder) referredPlans() []record.Pattern {
-	const base, perSession, ceiling = 0.25, 0.07, 0.6
+	scale := trace.Scale{Base: 0.25, PerOccasion: 0.07, Ceiling: 0.6}
 	var found []record.Pattern
 	for _, p := range f.plans {
-		if occasions := trace.Occasions(p.evidence); occasions > 1 {
+		if trace.Occasions(p.evidence) > 1 {
 			found = append(found, record.Pattern{
 				Key: "plan:" + string(p.evidence[0].Ref), Kind: record.PatternDecision, Form: record.FormPlan,
 				Title: plain.Capital(p.title), Body: p.body, Evidence: trace.InOrder(p.evidence),
-				Score: min(base+perSession*float64(occasions), ceiling),
+				Score: scale.Score(p.evidence),
 			})
 		}
 	}

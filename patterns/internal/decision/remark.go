@@ -87,8 +87,8 @@ func stanceOf(s *words.Sentence) stance {
 		return reopens
 	case !asks && !s.Says("for the moment|temporarily") && s.Says(settling) && (!hedged || s.Says("because|since")):
 		return settles
-	case s.Says(weighing) && (asks || hedged || !s.Says(preferring+"|because")), asks &&
-		s.Says("or|instead of|rather than|would|better"),
+	case s.Says(weighing) && (asks || hedged || !s.Says(preferring+"|because")),
+		asks && s.Says("or|instead of|rather than|would|better"),
 		s.Says("question ,|debate ,|lets revisit|lets reconsider|talk about|discuss|need to pick|need to choose"):
 		return weighs
 	case !asks && !hedged && (s.Says(preferring) || s.Says(agreeing) || len(s.Words) <= longestName && !s.Orders()):
@@ -135,8 +135,9 @@ func explains(s *words.Sentence) bool {
 // choiceIn parts a sentence into the clause that chooses, from its verb on, and the reason.
 func choiceIn(s *words.Sentence) (choice, reason string) {
 	claim, reason := words.SplitReason(s.Text)
-	for part := range splitAtPauses(claim) {
-		clause := words.Read(part.text)
+	for claim != "" {
+		part, next := cutAtPause(claim)
+		clause := words.Read(part)
 		start := 0
 		for i, w := range clause.Words {
 			if w.Opens && len(nameStems(clause.Words[:i])) == 0 {
@@ -144,6 +145,7 @@ func choiceIn(s *words.Sentence) (choice, reason string) {
 			}
 		}
 		if len(nameStems(clause.Words[start:])) == 0 {
+			claim = next
 			continue
 		}
 		for i := start + 1; i < len(clause.Words); i++ {
@@ -152,11 +154,8 @@ func choiceIn(s *words.Sentence) (choice, reason string) {
 				start = i + 1
 			}
 		}
-		for start < len(clause.Words) &&
-			clause.Words[start].Is("ok okay so and then lets let us well will ill just") {
-			start++
-		}
-		if rest := trace.Tidy(claim[part.end:]); reason == "" && len(strings.Fields(rest)) > 2 {
+		start = trace.Skip(clause.Words, start, "ok okay so and then lets let us well will ill just")
+		if rest := trace.Tidy(claim[len(part):]); reason == "" && len(strings.Fields(rest)) > 2 {
 			reason = reasonLead.ReplaceAllString(rest, "")
 		}
 		if choice = trace.From(&clause, start); strings.HasPrefix(choice, "not ") {
@@ -167,30 +166,19 @@ func choiceIn(s *words.Sentence) (choice, reason string) {
 	return "", ""
 }
 
-var reasonLead = regexp.MustCompile(`^[- ]*(?:as |the reason (?:is|being) (?:that )?)?`)
+var (
+	reasonLead = regexp.MustCompile(`^[- ]*(?:as |the reason (?:is|being) (?:that )?)?`)
+	pause      = regexp.MustCompile(`[:;] | (?:--?|–) |—|, (?:we |it|the |they|our |i |as the )`)
+)
 
-type piece struct {
-	text string
-	end  int
-}
-
-// splitAtPauses yields the pieces of a sentence between its colons, semicolons and dashes, and the commas before a subject.
-func splitAtPauses(text string) func(func(piece) bool) {
-	return func(yield func(piece) bool) {
-		for start := 0; start < len(text); {
-			end, skip := len(text), 0
-			for _, pause := range []string{": ", "; ", " - ", " -- ", "—", " – ", ", we ", ", it", ", the ", ", they",
-				", our ", ", i ", ", as the "} {
-				if at := strings.Index(text[start:], pause); at >= 0 && start+at < end {
-					if end, skip = start+at, len(pause); pause[0] == ',' {
-						skip = len(", ")
-					}
-				}
-			}
-			if !yield(piece{text[start:end], end}) {
-				return
-			}
-			start = end + skip
-		}
+// cutAtPause cuts a sentence at its first colon, semicolon or dash, or comma before a subject.
+func cutAtPause(text string) (before, after string) {
+	at := pause.FindStringIndex(text)
+	if at == nil {
+		return text, ""
 	}
+	if text[at[0]] == ',' { // the subject stays
+		at[1] = at[0] + len(", ")
+	}
+	return text[:at[0]], text[at[1]:]
 }

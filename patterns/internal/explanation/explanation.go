@@ -89,8 +89,8 @@ func tellingIn(moves []trace.Move) (t telling, ok bool) {
 		}
 		t.reasoned = t.reasoned || s.Says(reasoning) || s.Says(protecting) || symbol != ""
 		if text := statement(s, symbol); text != "" {
-			statements, t.evidence = append(statements, plain.Capital(text)+"."),
-				append(t.evidence, trace.Cite(turn.Event, s.Text))
+			statements = append(statements, plain.Capital(text)+".")
+			t.evidence = append(t.evidence, trace.Cite(turn.Event, s.Text))
 		}
 	}
 	t.text, t.byPerson = strings.Join(statements, " "), true
@@ -115,10 +115,7 @@ func statement(s *words.Sentence, symbol string) string {
 			clause.Says("you") && !clause.Says("have to|need to|must") {
 			continue
 		}
-		at := c.From
-		for at < c.To-1 && s.Words[at].Is("because since and but so no") {
-			at++
-		}
+		at := trace.Skip(s.Words[:c.To-1], c.From, "because since and but so no")
 		about := strings.EqualFold(symbol, s.Words[c.Head].Text) || clause.Says(", we")
 		from, describes = min(from, at), describes || (!c.Order || about) && c.To-c.From > 2
 		if describes {
@@ -144,7 +141,7 @@ func (f *Finder) note(t telling, place record.Place) {
 		f.files[place.Symbol] = place.Path
 	}
 	topic, subjects := trace.Topic(t.text), f.byFile[place.Path]
-	for _, s := range slices.Backward(subjects[max(len(subjects)-latest, 0):]) {
+	for _, s := range slices.Backward(trace.Latest(subjects, latest)) {
 		named := place.Symbol != "" && place.Symbol == s.place.Symbol
 		shared := len(trace.Shared(topic, s.topic))
 		alike := shared >= enough && 5*shared >= 2*min(len(topic), len(s.topic))
@@ -194,7 +191,7 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 
 // pattern takes the fullest explanation. The person's own outranks the agent's.
 func (s *subject) pattern() record.Pattern {
-	const base, perSession, ceiling = 0.35, 0.06, 0.65
+	scale := trace.Scale{Base: 0.35, PerOccasion: 0.06, Ceiling: 0.65}
 	best := s.tellings[0]
 	var evidence []record.Evidence
 	for _, t := range s.tellings {
@@ -211,7 +208,6 @@ func (s *subject) pattern() record.Pattern {
 	return record.Pattern{
 		Key:  "explanation:" + cmp.Or(place.Symbol, path.Base(place.Path)) + ":" + string(evidence[0].Ref),
 		Kind: record.PatternFact, Form: record.FormExplanation, Title: body, Body: body, Place: &place,
-		Evidence: evidence,
-		Score:    min(base+perSession*float64(trace.Occasions(evidence)), ceiling),
+		Evidence: evidence, Score: scale.Score(evidence),
 	}
 }

@@ -32,12 +32,12 @@ func symbolIn(text string) string {
 // placeOf finds the code that a turn is about, from what the agent did before and after it.
 // It is a symbol's file, a file that the turn names, or one that was edited and then edited again.
 func placeOf(symbol string, before, after []trace.Move) record.Place {
-	place := record.Place{Symbol: symbol}
+	place, moves := record.Place{Symbol: symbol}, slices.Concat(before, after)
 	if symbol != "" {
-		place.Path = definedIn(symbol, slices.Concat(before, after))
+		place.Path = definedIn(symbol, moves)
 	}
 	edited := map[string]bool{}
-	for _, move := range slices.Concat(before, after) {
+	for _, move := range moves {
 		for _, file := range sources(move) {
 			later := move.Line > after[0].Line
 			if place.Path == "" && (strings.Contains(after[0].Text, path.Base(file)) ||
@@ -100,6 +100,6 @@ func defines(line, symbol string) bool {
 }
 
 func isSource(file string) bool {
-	return file != "" && !path.IsAbs(file) && !strings.HasPrefix(file, "..") && !strings.ContainsAny(file, " \t~") &&
+	return !path.IsAbs(file) && !strings.HasPrefix(file, "..") && !strings.ContainsAny(file, " \t~") &&
 		path.Ext(file) != "" && !words.Among(path.Ext(file), ".md .tex .bib .rst .txt .json .lock")
 }

@@ -2,6 +2,7 @@
 package orientation
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,28 +13,14 @@ import (
 )
 
 // Finder groups like questions. The zero value is ready.
-type Finder struct {
-	topics trace.Groups
-	groups []*group
-}
-
-type group struct {
-	topic []string // of the first question
-	asked []trace.Question
-}
+type Finder struct{ questions trace.Groups[trace.Question] }
 
 // Add takes the answered questions of one session. Sessions come oldest first.
 func (f *Finder) Add(questions []trace.Question) {
 	for _, q := range questions {
-		topic := trace.Topic(q.Text)
-		if len(topic) < 2 || q.Procedural() || !standsAlone(q) {
-			continue
+		if topic := trace.Topic(q.Text); len(topic) >= 2 && !q.Procedural() && standsAlone(q) {
+			f.questions.Add(topic, q)
 		}
-		at := f.topics.Of(topic)
-		if at == len(f.groups) {
-			f.groups = append(f.groups, &group{topic: topic})
-		}
-		f.groups[at].asked = append(f.groups[at].asked, q)
 	}
 }
 
@@ -49,10 +36,10 @@ func standsAlone(q trace.Question) bool {
 func (f *Finder) Patterns(minSessions int) []record.Pattern {
 	const floor, span, halfway = 0.1, 0.8, 4.0
 	var found []record.Pattern
-	for _, g := range f.groups {
-		last := g.asked[len(g.asked)-1]
+	for _, g := range f.questions.All {
+		last := g.Members[len(g.Members)-1]
 		var evidence []record.Evidence
-		for _, q := range slices.Backward(g.asked) {
+		for _, q := range slices.Backward(g.Members) {
 			if !agree(q.Answer, last.Answer) {
 				break
 			}
@@ -60,13 +47,12 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 		}
 		occasions := trace.Occasions(evidence)
 		// An answer that has often been another is a choice to be made each time.
-		if occasions < max(minSessions, 2) || 3*occasions < 2*len(g.asked) {
+		if occasions < max(minSessions, 2) || 3*occasions < 2*len(g.Members) {
 			continue
 		}
 		found = append(found, record.Pattern{
-			Key: "orientation:" + strings.Join(g.topic, " "), Kind: record.PatternFact, Form: record.FormOrientation,
-			Title: "Do not ask “" + plain.Line(last.Text) + "”: the answer is “" + strings.TrimRight(last.Answer,
-				". ") + "”.",
+			Key: "orientation:" + strings.Join(g.Topic, " "), Kind: record.PatternFact, Form: record.FormOrientation,
+			Title:    fmt.Sprintf("Do not ask “%s”: the answer is “%s”.", plain.Line(last.Text), strings.TrimRight(last.Answer, ". ")),
 			Score:    floor + span*float64(occasions)/(float64(occasions)+halfway),
 			Evidence: trace.InOrder(evidence),
 		})

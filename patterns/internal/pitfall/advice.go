@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/text/plain"
 	"minectl/patterns/internal/trace"
 )
 
@@ -18,13 +19,21 @@ func (f *Finder) Patterns(minSessions int) []record.Pattern {
 		if len(t.failedIn) < minSessions || t.outgrown() {
 			continue
 		}
-		if r, agreed, ok := t.agreedRemedy(minSessions); ok {
-			p := t.advice(r)
-			p.Key = strings.TrimSpace(fmt.Sprintf("pitfall:%s:%s %s", t.class, t.head, t.word))
-			p.Kind, p.Evidence = record.PatternPitfall, t.cite()
-			p.Score = score(len(t.failedIn), agreed, len(f.sittings)-t.lastSeen)
-			found = append(found, p)
+		r, agreed, ok := t.agreedRemedy(minSessions)
+		if !ok {
+			continue
 		}
+		trigger, symptom, cause, fix := t.advice(r)
+		p := record.Pattern{
+			Key:  strings.TrimSpace(fmt.Sprintf("pitfall:%s:%s %s", t.class, t.head, t.word)),
+			Kind: record.PatternPitfall, Title: fix + ": " + cause + ".", Evidence: t.cite(),
+			Score:   score(len(t.failedIn), agreed, len(f.sittings)-t.lastSeen),
+			Pitfall: &record.Pitfall{Trigger: trigger, Symptom: symptom, Cause: plain.Capital(cause) + ".", Fix: fix + "."},
+		}
+		if t.class == noProgram || t.class == bareGlob { // the fault of one machine or shell
+			p.Scope = record.ScopePersonal
+		}
+		found = append(found, p)
 	}
 	slices.SortFunc(found, func(a, b record.Pattern) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Key, b.Key))
@@ -88,46 +97,35 @@ func score(failed, cured, sessionsSince int) float64 {
 }
 
 // advice words the pitfall from its commands alone, so that no tool output becomes an instruction.
-func (t *tally) advice(r remedy) record.Pattern {
-	say := func(trigger, symptom, cause, fix string) record.Pattern {
-		return record.Pattern{
-			Title:   fix + ": " + cause + ".",
-			Pitfall: &record.Pitfall{Trigger: trigger, Symptom: symptom, Cause: sentence(cause), Fix: fix + "."},
-		}
-	}
-	head := code(t.head)
-	var p record.Pattern
-	switch t.class {
+func (f fault) advice(r remedy) (trigger, symptom, cause, fix string) {
+	head := code(f.head)
+	switch f.class {
 	case noProgram:
-		p = say(t.head, head+" cannot be started.", "plain "+head+" does not run here", instead(r))
-		p.Scope = record.ScopePersonal
+		return f.head, head + " cannot be started.", "plain " + head + " does not run here", instead(r)
 	case noModule:
-		p = say(t.head, head+" cannot import a module.", "plain "+head+" lacks the project's packages", instead(r))
+		return f.head, head + " cannot import a module.", "plain " + head + " lacks the project's packages", instead(r)
 	case noSubcommand:
-		p = say(t.head, head+" is an unknown command.", code(t.program())+" has no such command", instead(r))
+		return f.head, head + " is an unknown command.", code(f.program()) + " has no such command", instead(r)
 	case noFlag:
-		p = say(t.head+" "+t.word, head+" rejects "+code(t.word)+".",
-			"the "+code(t.program())+" here has no such option", changeFlag(t.head, r))
+		return f.head + " " + f.word, head + " rejects " + code(f.word) + ".",
+			"the " + code(f.program()) + " here has no such option", changeFlag(f.head, r)
 	case noField:
-		p = say("", head+" rejects "+code(t.word)+".", "it has no such field", "Do not ask "+head+" for "+code(t.word))
+		return "", head + " rejects " + code(f.word) + ".", "it has no such field", "Do not ask " + head + " for " + code(f.word)
 	case extraOperand:
-		p = say("", head+" reports an unexpected argument.", "it rejects a second",
-			"Give "+head+" one name or filter at a time")
+		return "", head + " reports an unexpected argument.", "it rejects a second",
+			"Give " + head + " one name or filter at a time"
 	case bareGlob:
-		p = say("", "The shell finds no matches, and "+head+" never runs.", "the shell takes them for file patterns",
-			"Quote the arguments of "+head+" that contain `?` or `*`")
-		p.Scope = record.ScopePersonal
+		return "", "The shell finds no matches, and " + head + " never runs.", "the shell takes them for file patterns",
+			"Quote the arguments of " + head + " that contain `?` or `*`"
 	case noRepository:
-		p = say("", head+" cannot resolve the repository.", "guessing its owner fails",
-			"Get the repository's name from `gh repo view --json nameWithOwner`")
-	case refused:
-		p = say("", head+" stops with an error.", "it fails here otherwise", changeFlag(t.head, r))
-		if r.drop != "" {
-			p = say(t.head+" "+r.drop, head+" stops with an error.", "it fails here with that option",
-				changeFlag(t.head, r))
+		return "", head + " cannot resolve the repository.", "guessing its owner fails",
+			"Get the repository's name from `gh repo view --json nameWithOwner`"
+	default: // refused
+		if r.drop == "" {
+			return "", head + " stops with an error.", "it fails here otherwise", changeFlag(f.head, r)
 		}
+		return f.head + " " + r.drop, head + " stops with an error.", "it fails here with that option", changeFlag(f.head, r)
 	}
-	return p
 }
 
 func instead(r remedy) string {
@@ -151,5 +149,3 @@ func changeFlag(head string, r remedy) string {
 }
 
 func code(s string) string { return "`" + s + "`" }
-
-func sentence(s string) string { return strings.ToUpper(s[:1]) + s[1:] + "." }

@@ -32,24 +32,20 @@ func (d *Drift) Add(t trace.Trace) {
 	var report *record.Event
 	var quote string
 	placed := false // an environment was named
+	explains := func(s words.Sentence) bool { return report != nil && diagnoses(s, placed) }
 	for _, move := range t.Moves {
 		said := move.Said
-		if move.Kind.IsTurn() {
-			if at := slices.IndexFunc(said, reports); at >= 0 {
-				report, quote = move.Event, said[at].Text
-				placed = slices.ContainsFunc(said, func(s words.Sentence) bool { return s.Says(environments) })
-			} else if report != nil &&
-				!slices.ContainsFunc(said, func(s words.Sentence) bool { return diagnoses(&s, placed) }) {
-				report = nil
-			}
+		if at := slices.IndexFunc(said, reports); at >= 0 {
+			report, quote = move.Event, said[at].Text
+			placed = slices.ContainsFunc(said, func(s words.Sentence) bool { return s.Says(environments) })
 		} else if move.Kind == record.KindReply && report != nil && placed {
 			for _, sentence := range words.Own(move.Text) {
 				said = append(said, words.Read(sentence))
 			}
+		} else if move.Kind.IsTurn() && !slices.ContainsFunc(said, explains) {
+			report = nil
 		}
-		if at := slices.IndexFunc(said, func(s words.Sentence) bool {
-			return report != nil && diagnoses(&s, placed)
-		}); at >= 0 {
+		if at := slices.IndexFunc(said, explains); at >= 0 {
 			d.incidents = append(d.incidents, trace.Cite(move.Event, said[at].Text), trace.Cite(report, quote))
 			return
 		}
@@ -61,7 +57,7 @@ func reports(s words.Sentence) bool {
 		s.Says("drift again|drifted again")
 }
 
-func diagnoses(s *words.Sentence, placed bool) bool {
+func diagnoses(s words.Sentence, placed bool) bool {
 	if s.Question || !s.Says(differing) {
 		return false
 	}

@@ -21,14 +21,12 @@ type fault struct {
 func blame(s symptom, commands []shell.Command) (fault, shell.Command, bool) {
 	// An error that opens with a program's name is that program's.
 	speaker, _, _ := strings.Cut(s.line, ":")
-	if at := slices.IndexFunc(commands, func(c shell.Command) bool { return c.Program() == speaker }); at >= 0 &&
-		s.class == noFlag {
-		commands = slices.DeleteFunc(slices.Clone(commands), func(c shell.Command) bool {
-			return c.Program() != speaker
-		})
+	spoke := slices.DeleteFunc(slices.Clone(commands), func(c shell.Command) bool { return c.Program() != speaker })
+	if len(spoke) > 0 && s.class == noFlag {
+		commands = spoke
 	}
 	for _, c := range commands {
-		if f, ok := faultOf(s, c); ok && allPlain(strings.Fields(f.head)) {
+		if f, ok := faultOf(s, c); ok && allPlain(f.head) {
 			return f, c, true
 		}
 	}
@@ -100,8 +98,8 @@ func hasField(c shell.Command, field string) bool {
 	})
 }
 
-func allPlain(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !trace.Plain(word) })
+func allPlain(text string) bool {
+	return !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !trace.Plain(word) })
 }
 
 func (f fault) program() string {
@@ -111,7 +109,7 @@ func (f fault) program() string {
 
 // sameJob reports whether a command does the job that the faulty one tried.
 func (f fault) sameJob(c shell.Command) bool {
-	return c.Args[0] == f.program() && strings.Join(c.Head(), " ") == f.head
+	return c.Args[0] == f.program() && c.Job() == f.head
 }
 
 // repeatedBy reports whether a command has this very fault, as far as its words can tell.
@@ -120,7 +118,7 @@ func (f fault) repeatedBy(c shell.Command) bool {
 	case noProgram, noModule:
 		return c.Args[0] == f.head
 	case noSubcommand:
-		return strings.HasPrefix(strings.Join(c.Head(), " ")+" ", f.head+" ")
+		return strings.HasPrefix(c.Job()+" ", f.head+" ")
 	case noFlag:
 		return f.sameJob(c) && flagNamed(f.word, c) != ""
 	case noField:

@@ -134,8 +134,8 @@ func (w *failure) replacedBy(source, filter shell.Command) bool {
 
 func (w *failure) curedBy(sitting string, move trace.Move) bool {
 	for i, c := range move.Commands {
-		r, ok := remedyIn(attempt{c, move.Text, i > 0 &&
-			w.replacedBy(move.Commands[i-1], c), w.edited}, w.tally.fault, w.command)
+		standsIn := i > 0 && w.replacedBy(move.Commands[i-1], c)
+		r, ok := remedyIn(attempt{c, move.Text, standsIn, w.edited}, w.tally.fault, w.command)
 		if !ok {
 			continue
 		}

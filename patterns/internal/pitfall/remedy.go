@@ -31,7 +31,7 @@ func remedyIn(next attempt, f fault, failed shell.Command) (remedy, bool) {
 		return remedy{}, false
 	}
 	r, ok := difference(next, f, failed)
-	return r, ok && allPlain(strings.Fields(r.drop+" "+r.add))
+	return r, ok && allPlain(r.drop+" "+r.add)
 }
 
 func difference(next attempt, f fault, failed shell.Command) (remedy, bool) {
@@ -50,8 +50,7 @@ func difference(next attempt, f fault, failed shell.Command) (remedy, bool) {
 	case bareGlob:
 		return remedy{}, f.sameJob(next.Command) && quotesGlob(next)
 	case noRepository:
-		head := strings.Join(next.Head(), " ")
-		return remedy{}, head == "gh repo view" || strings.HasPrefix(head, "git remote")
+		return remedy{}, next.Job() == "gh repo view" || strings.HasPrefix(next.Job(), "git remote")
 	case refused:
 		dropped, added := without(flags(failed), flags(next.Command)), without(flags(next.Command), flags(failed))
 		r := remedy{drop: strings.Join(dropped, " "), add: strings.Join(added, " ")}
@@ -88,7 +87,8 @@ func otherLauncher(head []string, failed, next shell.Command) (remedy, bool) {
 	// Backwards, since a launcher may name the package before the program.
 	for i, arg := range slices.Backward(next.Args[:min(len(next.Args), maxLauncher)]) {
 		if strings.TrimRight(path.Base(arg), "0123456789.") == strings.TrimRight(name, "0123456789.") {
-			return remedy{drop: drop, add: strings.Join(next.Args[:i+1], " ")}, !installs(next.Args[:i])
+			installs := trace.AnyAmong(next.Args[:i], "install add i use get")
+			return remedy{drop: drop, add: strings.Join(next.Args[:i+1], " ")}, !installs
 		}
 	}
 	// Otherwise the arguments must show that it is the same work.
@@ -104,10 +104,6 @@ func otherLauncher(head []string, failed, next shell.Command) (remedy, bool) {
 		return remedy{drop: drop, add: strings.Join(next.Args, " ")}, true
 	}
 	return remedy{}, false
-}
-
-func installs(args []string) bool {
-	return slices.ContainsFunc(args, func(word string) bool { return words.Among(word, "install add i use get") })
 }
 
 // sameStart reports whether two lists of arguments open with the same two words, or are the same one word.
@@ -131,24 +127,20 @@ func quotesGlob(next attempt) bool {
 
 // bypasses reports whether the second command got through by switching off what stopped the first.
 func bypasses(failed, next shell.Command) bool {
-	return slices.ContainsFunc(without(next.Args, failed.Args), trace.SkipsGuard) ||
+	added := without(next.Args, failed.Args)
+	return slices.ContainsFunc(added, trace.SkipsGuard) ||
 		trace.Forces(next) && !trace.Forces(failed) ||
 		slices.Contains(next.Wrappers, "sudo") && !slices.Contains(failed.Wrappers, "sudo") ||
 		slices.ContainsFunc(without(next.Env, failed.Env), switchesOff) ||
-		addsShortBypass(failed, next)
+		// The one-letter spellings mean something else to other programs.
+		next.Program() == "git" && slices.Contains(added, "-n") ||
+		next.Program() == "curl" && slices.Contains(added, "-k")
 }
 
 func switchesOff(assignment string) bool {
 	name, _, _ := strings.Cut(assignment, "=")
 	return words.Among(name, "HUSKY LEFTHOOK HK NODE_TLS_REJECT_UNAUTHORIZED") ||
 		strings.Contains(name, "SKIP") || strings.Contains(name, "NO_VERIFY")
-}
-
-// addsShortBypass knows the one-letter spellings, which mean something else to other programs.
-func addsShortBypass(failed, next shell.Command) bool {
-	added := without(next.Args, failed.Args)
-	return next.Program() == "git" && slices.Contains(added, "-n") ||
-		next.Program() == "curl" && slices.Contains(added, "-k")
 }
 
 func without(words, others []string) []string {

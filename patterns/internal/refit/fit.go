@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -63,9 +64,7 @@ func fit(examples []example, p prior) model.Linear {
 		}
 	})
 	fitted := model.Linear{}
-	for name, mean := range p.means {
-		fitted[name] = mean
-	}
+	maps.Copy(fitted, p.means)
 	for i, name := range names {
 		if fitted[name] = math.Round(weights[i]*100) / 100; math.Abs(fitted[name]) < 0.03 {
 			delete(fitted, name)

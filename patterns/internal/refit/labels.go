@@ -135,16 +135,12 @@ func stemOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 func (p *project) match(evidence []record.Evidence, taken map[string]bool) (pattern string) {
 	turns, sessions := map[string]int{}, map[string]map[string]bool{}
 	for _, e := range evidence {
-		label := p.labels[e.Ref]
-		if label == nil {
-			continue
-		}
-		for _, id := range label.Patterns {
+		for _, id := range p.patternsOf(e.Ref) {
 			if sessions[id] == nil {
 				sessions[id] = map[string]bool{}
 			}
 			turns[id]++
-			sessions[id][label.File] = true
+			sessions[id][p.labels[e.Ref].File] = true
 			if !taken[id] && len(sessions[id]) >= 2 && 2*turns[id] >= len(evidence) && turns[id] > turns[pattern] {
 				pattern = id
 			}

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -50,42 +51,29 @@ func run(ctx context.Context, labels, corpus, weights string) error {
 	if weights == "" {
 		return nil
 	}
-	return writeJSON(weights, all)
+	data, err := json.MarshalIndent(all, "", " ")
+	if err != nil {
+		return fmt.Errorf("encode weights: %w", err)
+	}
+	return os.WriteFile(weights, append(data, '\n'), 0o600)
 }
 
 func loadProjects(ctx context.Context, labels, corpus string) ([]*project, error) {
-	entries, err := os.ReadDir(labels)
-	if err != nil {
-		return nil, fmt.Errorf("list labels: %w", err)
+	files, _ := fs.Glob(os.DirFS(labels), "*.json") // only a bad pattern fails
+	if len(files) == 0 {
+		return nil, errors.New(labels + " holds no PROJECT.json")
 	}
 	var projects []*project
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		transcripts, err := readTranscripts(ctx, filepath.Join(corpus, stemOf(entry.Name())))
+	for _, file := range files {
+		transcripts, err := readTranscripts(ctx, filepath.Join(corpus, stemOf(file)))
 		if err != nil {
 			return nil, err
 		}
-		p, err := loadProject(filepath.Join(labels, entry.Name()), transcripts)
+		p, err := loadProject(filepath.Join(labels, file), transcripts)
 		if err != nil {
 			return nil, err
 		}
 		projects = append(projects, p)
 	}
-	if len(projects) == 0 {
-		return nil, errors.New(labels + " holds no PROJECT.json")
-	}
 	return projects, nil
-}
-
-func writeJSON(path string, value any) error {
-	data, err := json.MarshalIndent(value, "", " ")
-	if err != nil {
-		return fmt.Errorf("encode %s: %w", path, err)
-	}
-	if err := os.WriteFile(path, append(data, '\n'), 0o600); err != nil {
-		return fmt.Errorf("write result: %w", err)
-	}
-	return nil
 }

@@ -13,6 +13,11 @@ func IsFlag(arg string) bool {
 	return len(arg) > 1 && arg[0] == '-' && arg != "--"
 }
 
+// AnyAmong reports whether one of the arguments is in a list separated by spaces.
+func AnyAmong(args []string, list string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return words.Among(arg, list) })
+}
+
 // SkipsGuard reports whether an argument switches a safeguard off.
 func SkipsGuard(arg string) bool {
 	name, _, _ := strings.Cut(arg, "=")

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"minectl/internal/record"
 	"minectl/internal/text/plain"
 	"minectl/internal/text/words"
 )
@@ -41,15 +40,20 @@ func From(s *words.Sentence, i int) string {
 func Gist(s *words.Sentence) string {
 	const leads = "no nope not wait stop hold on hang hey ok okay yes yeah oh ah hmm again also and but so well " +
 		"please actually remember note fyi btw careful sorry right alright"
-	i := 0
-	for i < len(s.Words) && s.Words[i].Is(leads) {
-		i++
-	}
+	i := Skip(s.Words, 0, leads)
 	// Only what punctuation sets off is a lead: "no tests" and "stop the server" say something.
 	for i > 0 && i < len(s.Words) && !s.Words[i].Opens && !s.Words[i-1].Is("also and but so please ok okay") {
 		i--
 	}
 	return From(s, i)
+}
+
+// Skip returns the position of the first word, at from or later, that is not one of the leads.
+func Skip(list []words.Word, from int, leads string) int {
+	for from < len(list) && list[from].Is(leads) {
+		from++
+	}
+	return from
 }
 
 // Tidy puts a phrase on one line of its own memory, without the punctuation around it.
@@ -65,8 +69,7 @@ func Identifiers(sentence string) []string {
 		name := strings.TrimFunc(field, func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
 		})
-		if len(name) >= minLength && isCompound(name) && Plain(name) && !strings.ContainsAny(name, "/:@=,") &&
-			!slices.Contains(names, name) {
+		if len(name) >= minLength && isCompound(name) && Plain(name) && !strings.ContainsAny(name, "/:@=,") {
 			names = append(names, strings.Clone(name))
 		}
 	}
@@ -99,48 +102,4 @@ func Stems(list []words.Word) []string {
 	}
 	slices.Sort(stems)
 	return slices.Compact(stems)
-}
-
-// Shared returns what two lists have in common, in the order of the first.
-func Shared(a, b []string) []string {
-	var both []string
-	for _, word := range a {
-		if slices.Contains(b, word) {
-			both = append(both, word)
-		}
-	}
-	return both
-}
-
-// Groups gathers texts of one topic. A text is compared with a few groups only, so the work stays linear.
-// The zero value is ready.
-type Groups struct {
-	topics [][]string
-	byStem map[string][]int
-}
-
-// Of returns the number of the group whose first topic mostly coincides with this one, or of a new group.
-func (g *Groups) Of(topic []string) int {
-	const latest = 20
-	for _, stem := range topic {
-		near := g.byStem[stem]
-		for _, at := range near[max(len(near)-latest, 0):] {
-			if 3*len(Shared(g.topics[at], topic)) >= 2*max(len(g.topics[at]), len(topic)) {
-				return at
-			}
-		}
-	}
-	if g.byStem == nil {
-		g.byStem = map[string][]int{}
-	}
-	for _, stem := range topic {
-		g.byStem[stem] = append(g.byStem[stem], len(g.topics))
-	}
-	g.topics = append(g.topics, topic)
-	return len(g.topics) - 1
-}
-
-// Occasions counts sessions the way that thresholds do.
-func Occasions(evidence []record.Evidence) int {
-	return record.Pattern{Evidence: InOrder(evidence)}.Occasions()
 }

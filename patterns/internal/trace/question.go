@@ -24,15 +24,15 @@ const maxAnswer = 160
 func (t Trace) Questions() []Question {
 	var found []Question
 	for i, move := range t.Moves {
-		var next Move
+		next := &record.Event{} // nothing follows the last move
 		if i+1 < len(t.Moves) {
-			next = t.Moves[i+1]
+			next = t.Moves[i+1].Event
 		}
 		switch {
 		case move.Does(record.ActionAsk) && move.Outcome() == record.OutcomeOK:
 			found = append(found, offered(move, next)...)
-		case move.Kind == record.KindReply && next.Event != nil && next.Kind == record.KindPrompt:
-			if q, ok := closing(move, next); ok {
+		case move.Kind == record.KindReply && next.Kind == record.KindPrompt:
+			if q, ok := closing(move.Event, next); ok {
 				found = append(found, q)
 			}
 		}
@@ -40,7 +40,7 @@ func (t Trace) Questions() []Question {
 	return found
 }
 
-func offered(ask, next Move) []Question {
+func offered(ask Move, next *record.Event) []Question {
 	var asked []Question
 	for line := range strings.Lines(ask.Text) {
 		line = strings.Clone(strings.TrimSpace(line))
@@ -54,9 +54,9 @@ func offered(ask, next Move) []Question {
 	for i, q := range asked {
 		q.Evidence = []record.Evidence{Cite(ask.Event, q.Text)}
 		said := answerTo(asked, i, ask.Output())
-		if q.Answer = picked(q.Options, said); q.Answer == "" && next.Event != nil && next.Kind == record.KindAnswer &&
+		if q.Answer = picked(q.Options, said); q.Answer == "" && next.Kind == record.KindAnswer &&
 			len(next.Text) <= maxAnswer && (len(asked) == 1 || strings.Contains(said, next.Text)) {
-			q.Answer, q.Evidence = plain.Line(strings.Clone(next.Text)), append(q.Evidence, Cite(next.Event, next.Text))
+			q.Answer, q.Evidence = plain.Line(strings.Clone(next.Text)), append(q.Evidence, Cite(next, next.Text))
 		}
 		for j, option := range q.Options {
 			q.Options[j] = label(option)
@@ -99,7 +99,7 @@ func label(option string) string {
 	return plain.Line(strings.NewReplacer(" (Recommended)", "", " (recommended)", "").Replace(option))
 }
 
-func closing(reply, answer Move) (Question, bool) {
+func closing(reply, answer *record.Event) (Question, bool) {
 	text := strings.TrimSpace(reply.Text)
 	if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, "？") || len(answer.Text) > maxAnswer ||
 		strings.Contains(answer.Text, "?") {
@@ -109,8 +109,8 @@ func closing(reply, answer Move) (Question, bool) {
 	if len(sentences) == 0 {
 		return Question{}, false
 	}
-	asked := Cite(reply.Event, sentences[len(sentences)-1])
-	said := Cite(answer.Event, answer.Text)
+	asked := Cite(reply, sentences[len(sentences)-1])
+	said := Cite(answer, answer.Text)
 	return Question{Text: asked.Quote, Answer: plain.Line(said.Quote), Evidence: []record.Evidence{asked, said}}, true
 }
 

@@ -107,3 +107,16 @@ func InOrder(evidence []record.Evidence) []record.Evidence {
 	slices.SortStableFunc(evidence, func(a, b record.Evidence) int { return a.Time.Compare(b.Time) })
 	return evidence
 }
+
+// Occasions counts sessions the way that thresholds do.
+func Occasions(evidence []record.Evidence) int {
+	return record.Pattern{Evidence: InOrder(evidence)}.Occasions()
+}
+
+// Scale scores a pattern by how often it came up.
+type Scale struct{ Base, PerOccasion, Ceiling float64 }
+
+// Score is the score of a pattern with this evidence.
+func (s Scale) Score(evidence []record.Evidence) float64 {
+	return min(s.Base+s.PerOccasion*float64(Occasions(evidence)), s.Ceiling)
+}

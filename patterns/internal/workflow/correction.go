@@ -66,7 +66,7 @@ func correctionsIn(move trace.Move) []correction {
 // grouped puts the corrections of these runs that say the same together.
 func grouped(runs []*run) (groups [][]correction) {
 	seen := map[record.Evidence]bool{}
-	for _, r := range runs[max(len(runs)-latestRuns, 0):] {
+	for _, r := range trace.Latest(runs, latestRuns) {
 		for _, c := range r.corrections {
 			if seen[c.Evidence] {
 				continue
@@ -121,7 +121,7 @@ func (c correction) concerns(steps []record.Step) bool {
 
 // Amendments returns a change to each skill or slash command that the same correction followed in that many sessions.
 func (f *Finder) Amendments(minSessions int) []record.Pattern {
-	const base, perSession, ceiling = 0.35, 0.08, 0.75
+	scale := trace.Scale{Base: 0.35, PerOccasion: 0.08, Ceiling: 0.75}
 	var found []record.Pattern
 	for _, name := range slices.Sorted(maps.Keys(f.bySkill)) {
 		runs := f.bySkill[name]
@@ -133,7 +133,7 @@ func (f *Finder) Amendments(minSessions int) []record.Pattern {
 			found = append(found, record.Pattern{
 				Key: "amend:" + name + ":" + string(evidence[0].Ref), Kind: record.PatternWorkflow,
 				Title: "Add to `/" + name + "`: " + best.text + ".", Evidence: evidence,
-				Score: min(base+perSession*float64(trace.Occasions(evidence)), ceiling),
+				Score: scale.Score(evidence),
 				Skill: &record.Skill{Amends: name, Corrections: []record.Point{best.Point(best.text)}},
 			})
 		}

@@ -20,9 +20,9 @@ type request struct {
 	orders bool
 }
 
-func (f *Finder) addRequest(move trace.Move, opens bool) {
+func (f *Finder) addRequest(move trace.Move) {
 	const longest = 12 // words
-	if !opens || move.Kind != record.KindPrompt || len(move.Said) == 0 || len(move.Said) > 2 {
+	if move.Kind != record.KindPrompt || len(move.Said) == 0 || len(move.Said) > 2 {
 		return
 	}
 	s := &move.Said[len(move.Said)-1]
@@ -37,13 +37,10 @@ func (f *Finder) Procedures(minSessions int, known map[record.Ref]bool) []record
 	type key struct{ step, stem string }
 	groups := map[key][]request{}
 	for _, r := range f.requests {
-		seen := map[string]bool{}
-		for _, a := range f.runs[r.Ref].acts {
-			name := a.name.Value()
-			if seen[name] || everyday(name) {
+		for name := range kindsOf(f.runs[r.Ref].acts) {
+			if everyday(name) {
 				continue
 			}
-			seen[name] = true
 			for _, stem := range r.topic {
 				groups[key{name, stem}] = append(groups[key{name, stem}], r)
 			}
@@ -76,10 +73,12 @@ func (f *Finder) Procedures(minSessions int, known map[record.Ref]bool) []record
 
 // procedure asks more of the steps than [Finder.Describe] does, since nothing else says that the requests are alike.
 func (f *Finder) procedure(group []request) (p record.Pattern, ok bool) {
-	const fewestSteps, constant, base, perSession, ceiling = 3, 0.9, 0.35, 0.05, 0.7
-	uses := map[string]int{}
+	const fewestSteps, constant = 3, 0.9
+	scale := trace.Scale{Base: 0.35, PerOccasion: 0.05, Ceiling: 0.7}
+	uses, done := map[string]int{}, 0
 	for _, r := range group {
 		p.Evidence = append(p.Evidence, r.Evidence)
+		done += len(f.runs[r.Ref].acts)
 		for _, stem := range r.topic {
 			uses[stem]++
 		}
@@ -87,15 +86,12 @@ func (f *Finder) procedure(group []request) (p record.Pattern, ok bool) {
 	if p.Evidence = trace.InOrder(p.Evidence); !f.Describe(&p) {
 		return p, false
 	}
-	seen, done, particular, shipping := 0, 0, 0, false
+	seen, particular, shipping := 0, 0, false
 	for _, step := range p.Steps {
 		seen, shipping = seen+step.Seen, shipping || ships(step.Command)
 		if program, _, _ := strings.Cut(step.Command, " "); program != "" && !words.Among(program, "git gh") {
 			particular++
 		}
-	}
-	for _, r := range group {
-		done += len(f.runs[r.Ref].acts)
 	}
 	// A title asks for the thing, and names no one day's version or pull request.
 	titles := slices.DeleteFunc(slices.Clone(group), func(r request) bool {
@@ -114,6 +110,6 @@ func (f *Finder) procedure(group []request) (p record.Pattern, ok bool) {
 	}
 	typical := slices.MinFunc(titles, func(a, b request) int { return cmp.Or(own(a)-own(b), len(a.text)-len(b.text)) })
 	p.Kind, p.Title = record.PatternWorkflow, plain.Capital(strings.TrimRight(typical.text, "?"))+"."
-	p.Key, p.Score = "procedure:"+string(p.Evidence[0].Ref), min(base+perSession*float64(p.Occasions()), ceiling)
+	p.Key, p.Score = "procedure:"+string(p.Evidence[0].Ref), scale.Score(p.Evidence)
 	return p, true
 }

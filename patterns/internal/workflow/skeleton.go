@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"minectl/internal/record"
+	"minectl/internal/shell"
 	"minectl/internal/text/words"
 )
 
@@ -17,6 +18,16 @@ type uses struct {
 	// acts holds them by session: an argument that stays the same all through one session still varies.
 	acts [][]act
 	last string // the session of the latest
+}
+
+// precedes counts the runs that take both steps, this one first.
+func (u *uses) precedes(other *uses) (runs int) {
+	for run, at := range u.first {
+		if later, both := other.first[run]; both && at < later {
+			runs++
+		}
+	}
+	return runs
 }
 
 // skeleton returns the steps that the runs share, in order, or nil when they make no procedure.
@@ -65,25 +76,22 @@ func everyday(name string) bool {
 func regular(steps []*uses, runs []*run) bool {
 	const ordered, much = 0.75, 0.4
 	pairs, agreeing, filled := 0, 0, 0
-	for i, r := range runs {
-		kinds, taken := map[string]bool{}, 0
-		for _, a := range r.acts {
-			if name := a.name.Value(); !strings.HasPrefix(name, editPrefix) && !strings.HasSuffix(name, listSuffix) {
-				kinds[name] = true
+	for n, step := range steps {
+		for _, later := range steps[n+1:] {
+			agreeing += step.precedes(later)
+			pairs += step.precedes(later) + later.precedes(step)
+		}
+	}
+	for _, r := range runs {
+		kinds, taken := kindsOf(r.acts), 0
+		for _, step := range steps {
+			if kinds[step.name] {
+				taken++
 			}
 		}
-		for n, step := range steps {
-			at, ok := step.first[i]
-			if !ok {
-				continue
-			}
-			taken++
-			for _, later := range steps[n+1:] {
-				if other, both := later.first[i]; both {
-					pairs, agreeing = pairs+1, agreeing+max(cmp.Compare(other, at), 0)
-				}
-			}
-		}
+		maps.DeleteFunc(kinds, func(name string, _ bool) bool {
+			return strings.HasPrefix(name, editPrefix) || strings.HasSuffix(name, listSuffix)
+		})
 		if float64(taken) >= much*float64(len(kinds)) {
 			filled++
 		}
@@ -144,13 +152,7 @@ func inOrder(steps []*uses) []*uses {
 	lead := map[*uses]int{}
 	for _, a := range steps {
 		for _, b := range steps {
-			votes := 0
-			for run, at := range a.first {
-				if other, both := b.first[run]; both {
-					votes += cmp.Compare(other, at)
-				}
-			}
-			lead[a] += cmp.Compare(votes, 0)
+			lead[a] += cmp.Compare(a.precedes(b), b.precedes(a))
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b *uses) int { return lead[b] - lead[a] })
@@ -172,7 +174,7 @@ func (u *uses) step() (record.Step, []record.Slot) {
 		Text:    purpose(u.name),
 		Command: strings.Join(command, " "),
 		Fixed:   !slices.ContainsFunc(command, isSlot),
-		Caution: caution(command),
+		Caution: caution(shell.Command{Args: command}),
 	}, slots
 }
 
@@ -203,18 +205,11 @@ func purpose(name string) string {
 	if _, field, ok := strings.Cut(name, graphQL); ok {
 		return "Call `" + field + "` in the GraphQL API."
 	}
-	switch name {
-	case "git branch" + listSuffix:
-		return "List the branches, to see which are merged or gone from the remote."
-	case "git branch (delete)":
-		return "Delete each local branch that is merged, or whose remote branch is gone."
-	case "gh api comments":
-		return "Read the comments."
-	case "gh run view":
-		return "Read the log of the run."
-	case "git worktree list" + listSuffix:
-		return "List the worktrees, to see which are finished."
-	default:
-		return ""
-	}
+	return map[string]string{
+		"git branch" + listSuffix:        "List the branches, to see which are merged or gone from the remote.",
+		"git branch (delete)":            "Delete each local branch that is merged, or whose remote branch is gone.",
+		"gh api comments":                "Read the comments.",
+		"gh run view":                    "Read the log of the run.",
+		"git worktree list" + listSuffix: "List the worktrees, to see which are finished.",
+	}[name]
 }

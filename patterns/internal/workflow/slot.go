@@ -110,14 +110,8 @@ func isSlot(word string) bool { return strings.Contains(word, "<") }
 func template(sessions [][]act) (command []string, slots []record.Slot) {
 	share := map[string]float64{}
 	for _, uses := range sessions {
-		seen := map[string]bool{}
-		for _, use := range uses {
-			for _, word := range use.words() {
-				if !seen[word] {
-					seen[word] = true
-					share[word] += 1 / float64(len(sessions))
-				}
-			}
+		for _, word := range distinctWords(uses...) {
+			share[word] += 1 / float64(len(sessions))
 		}
 	}
 	typical := mostTypical(sessions, share)
@@ -193,16 +187,24 @@ func mostTypical(sessions [][]act, share map[string]float64) []string {
 	var bestFit float64
 	for _, uses := range sessions {
 		for _, use := range uses {
-			words := use.words()
 			fit := 0.0
-			for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
+			for _, word := range distinctWords(use) {
 				fit += share[word] - worthKeeping
 			}
 			// On a tie the later use wins, since habits change.
 			if best == nil || fit >= bestFit {
-				best, bestFit = words, fit
+				best, bestFit = use.words(), fit
 			}
 		}
 	}
 	return best
+}
+
+func distinctWords(acts ...act) []string {
+	var all []string
+	for _, a := range acts {
+		all = append(all, a.words()...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }

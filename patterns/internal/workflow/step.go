@@ -36,6 +36,15 @@ func newAct(name string, args []string) act {
 
 func (a act) words() []string { return strings.Split(a.args.Value(), separator) }
 
+// kindsOf returns the names of the acts.
+func kindsOf(acts []act) map[string]bool {
+	kinds := map[string]bool{}
+	for _, a := range acts {
+		kinds[a.name.Value()] = true
+	}
+	return kinds
+}
+
 // actsOf returns what a move contributes to a procedure: neither the looking around nor what went wrong.
 func actsOf(move trace.Move) []act {
 	switch {
@@ -57,10 +66,8 @@ func actsOf(move trace.Move) []act {
 		if len(c.Args) > 2 && words.Among(c.Args[1], "git gh") { // behind a filter of their output
 			c.Args = c.Args[1:]
 		}
-		if slices.Contains(c.Args, "--continue") || slices.Contains(c.Args, "--abort") {
-			continue
-		}
-		if c.Looks() || browses(c) || improvised(c) || !trace.Plain(c.Args[0]) {
+		if trace.AnyAmong(c.Args, "--continue --abort") || c.Looks() || browses(c) || improvised(c) ||
+			!trace.Plain(c.Args[0]) {
 			continue
 		}
 		// A check that fails has done its job.
@@ -75,24 +82,23 @@ func actsOf(move trace.Move) []act {
 func browses(c shell.Command) bool {
 	head := c.Head()
 	return words.Among(c.Program(), "gh glab") && words.Among(head[len(head)-1], "view list diff status") &&
-		!slices.ContainsFunc(c.Args, func(arg string) bool { return words.Among(arg, "--log --log-failed --comments") })
+		!trace.AnyAmong(c.Args, "--log --log-failed --comments")
 }
 
 // verifies reports whether a step only finds out whether something works.
 func verifies(name string) bool {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" :/_-.", r) })
-	return slices.ContainsFunc(parts, func(part string) bool {
-		return words.Among(part, "test tests pytest vitest jest check checks watch verify smoke health curl status lint")
-	})
+	return nameHolds(name, "test tests pytest vitest jest check checks watch verify smoke health curl status lint")
+}
+
+// nameHolds reports whether a part of a step's name, such as "deploy" in "npm run deploy:web", is in the list.
+func nameHolds(name, list string) bool {
+	return trace.AnyAmong(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" :/_-.", r) }), list)
 }
 
 // improvised reports whether the command runs a script that was written on the spot, or filters another's output.
 func improvised(c shell.Command) bool {
-	head := c.Head()
-	interpreter := slices.ContainsFunc(head, func(word string) bool {
-		return strings.Contains(word, "python") || words.Among(word, "node bun ruby perl")
-	})
-	return interpreter && (c.Piped || c.Input != "" || slices.Contains(c.Args, "-c") || slices.Contains(c.Args, "-e"))
+	interpreter := strings.Contains(c.Job(), "python") || trace.AnyAmong(c.Head(), "node bun ruby perl")
+	return interpreter && (c.Piped || c.Input != "" || trace.AnyAmong(c.Args, "-c -e"))
 }
 
 func commandAct(c shell.Command) act {
@@ -124,9 +130,7 @@ func withoutDisplay(args []string) []string {
 
 // variant tells apart the uses of one command that are different steps.
 func variant(name string, c shell.Command) string {
-	has := func(flags string) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool { return words.Among(arg, flags) })
-	}
+	has := func(flags string) bool { return trace.AnyAmong(c.Args, flags) }
 	switch {
 	case name == "git branch" && has("-d -D --delete"), name == "git push" && has("-d --delete"):
 		return " (delete)"
@@ -144,7 +148,7 @@ func variant(name string, c shell.Command) string {
 	case !strings.Contains(name, " ") && len(c.Operands()) > 0 && isScript(path.Base(c.Operands()[0])):
 		// "manage.py migrate" and "manage.py check" are two steps.
 		script := shell.Command{Args: slices.Concat([]string{path.Base(c.Operands()[0])}, c.Operands()[1:])}
-		return " " + strings.Join(script.Head(), " ")
+		return " " + script.Job()
 	default:
 		return ""
 	}
@@ -175,17 +179,15 @@ func isScript(word string) bool {
 }
 
 // caution says why a step needs care, if it does.
-func caution(words []string) string {
-	c := shell.Command{Args: words}
-	name := strings.Join(c.Head(), " ")
-	forced := trace.Forces(c)
+func caution(c shell.Command) string {
+	name, forced := c.Job(), trace.Forces(c)
 	switch {
 	case name == "git branch" && forced:
 		return "It deletes unmerged work too, so first check that the branch was merged; " +
 			"a squash merge shows only in its pull request."
 	case name == "git push" && forced:
 		return "It rewrites the remote branch, so first check that nobody else has pushed to it."
-	case name == "git push" && slices.Contains(words, "--delete"):
+	case name == "git push" && slices.Contains(c.Args, "--delete"):
 		return "It deletes the branch for everyone."
 	case name == "git clean", name == "git restore", name == "git stash drop", c.Program() == "git" && forced:
 		return "It can discard work that is not committed, so look at `git status` first."
@@ -202,9 +204,6 @@ func caution(words []string) string {
 
 // ships reports whether a step merges, deploys or publishes.
 func ships(name string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" :/_-.", r) })
 	return name == "gh pr merge" || name == "terraform apply" ||
-		!verifies(name) && slices.ContainsFunc(parts, func(part string) bool {
-			return words.Among(part, "publish deploy destroy release upload rollout")
-		})
+		!verifies(name) && nameHolds(strings.ToLower(name), "publish deploy destroy release upload rollout")
 }

@@ -60,12 +60,13 @@ func (f *Finder) addEpisode(session string, moves []trace.Move) {
 		return openings[len(openings)-1].run
 	}
 	for i, move := range moves {
-		if i > 0 {
+		if i == 0 {
+			f.addRequest(move)
+		} else {
 			whole.corrections = append(whole.corrections, correctionsIn(move)...)
 		}
 		if move.Kind.IsTurn() {
 			f.runs[move.Ref] = open()
-			f.addRequest(move, i == 0)
 		}
 		if name := skillOf(move); name != "" && !slices.Contains(skills, name) {
 			skills, f.bySkill[name] = append(skills, name), append(f.bySkill[name], open())
@@ -83,14 +84,10 @@ func (f *Finder) addEpisode(session string, moves []trace.Move) {
 		o.run.acts = firstTask(whole.acts[o.acts:min(len(whole.acts), o.acts+maxActs)])
 		o.run.corrections = whole.corrections[o.corrections:min(len(whole.corrections), o.corrections+maxCorrections)]
 	}
-	seen := map[string]bool{}
-	for _, a := range whole.acts[:min(len(whole.acts), maxActs)] {
-		if name := a.name.Value(); !seen[name] {
-			seen[name] = true
-			f.followed[name]++
-		}
+	for name := range kindsOf(whole.acts[:min(len(whole.acts), maxActs)]) {
+		f.followed[name]++
 	}
-	f.active += min(len(seen), 1)
+	f.active += min(len(whole.acts), 1)
 }
 
 // firstTask cuts off what an agent went on to by itself: a new branch, once work was pushed or merged.
