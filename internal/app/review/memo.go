@@ -15,6 +15,8 @@ const (
 	teamPhrases = "we|weve|, were|our|ours|the team|everyone|this repo|this repository|this project|this codebase|" +
 		"in the repo|in the codebase|of us|everybody"
 	ownPhrases = "i|im|me|my|mine"
+	// firmTeamPhrases show it whoever speaks.
+	firmTeamPhrases = "team rule|team convention|us all|we all|we always|we never|we use|we dont"
 	// choosingPhrases tell a decision when they open the text.
 	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|go with|stick with|" +
 		"sticking with"
@@ -23,22 +25,24 @@ const (
 
 var (
 	// announcing only says that a decision follows, and is left out of its title.
-	announcing = regexp.MustCompile(`(?i)^(?:(?:decision|decided|adr):|(?:we(?: have|['’]ve)? )?decided (?:to|that|on)) `)
+	announcing = regexp.MustCompile(`(?i)^(?:(?:decision|decided|adr):|(?:we(?: have|['’]ve)? |it was )?decided (?:to|that|on)) `)
 	// plainLead is a first word that is no name, so that its case does not matter.
 	plainLead = regexp.MustCompile(`(?i)^(?:always|never|use|don't|do|run|prefer|keep|avoid|we|we['’]re|our|the|in|when|before|after) `)
 	// labelled and leading find a reason that is marked as one.
 	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why|reason): (.+)| \((?:why|reason): (.+)\)\.?)$`)
 	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), (.+)$`)
 	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
-	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?: (?:--?|—|–)|, as|,? given that|,? so that|[;.]) (.+?)\.?$`)
-	passedOver   = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
+	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?:(?: (?:--?|—|–)|, as|,? (?:given|so) that|,? due to|[;.]) (.+?)| \((.+)\)|` +
+		` as (.+ (?:is|are|has|have|must|needs?) .+?))\.?$`)
+	passedOver = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
 )
 
 // readMemo makes a pattern of the person's words: it splits off the reason, and tells a decision by how it opens.
 func readMemo(text string, artifact record.Artifact) record.Pattern {
 	p := record.Pattern{Origin: record.OriginRemember, Kind: record.PatternRule, Score: 1}
 	p.Title, p.Reason = splitMemo(text)
-	if said := words.Read(strings.ReplaceAll(p.Title, "I/O", "IO")); said.Says(teamPhrases) && !said.Says(ownPhrases) {
+	if said := words.Read(strings.ReplaceAll(p.Title, "I/O", "IO")); said.Says(firmTeamPhrases) ||
+		said.Says(teamPhrases) && !said.Says(ownPhrases) {
 		p.Scope = record.ScopeProject
 	}
 	lead := announcing.FindString(p.Title)
@@ -46,8 +50,8 @@ func readMemo(text string, artifact record.Artifact) record.Pattern {
 		p.Title = plain.Capital(p.Title[len(lead):])
 	}
 	if lead != "" || artifact == record.ArtifactADR || chooses(p.Title) {
-		if m := choiceReason.FindStringSubmatch(p.Title); p.Reason == "" && m != nil && isStatement(m[2]) {
-			p.Title, p.Reason = m[1], m[2]
+		if m := choiceReason.FindStringSubmatch(p.Title); p.Reason == "" && m != nil && isStatement(strings.Join(m[2:], "")) {
+			p.Title, p.Reason = m[1], strings.Join(m[2:], "")
 		}
 		p.Kind, p.Decision = record.PatternDecision, &record.Decision{Choice: p.Title}
 		if m := passedOver.FindStringSubmatch(p.Title); m != nil {
@@ -68,7 +72,7 @@ func chooses(title string) bool {
 
 // isStatement reports whether a text is one sentence that neither orders nor limits anything.
 func isStatement(text string) bool {
-	const fewest = 4 // words
+	const fewest = 3 // words
 	s := words.Read(text)
 	return len(s.Words) >= fewest && len(words.Sentences(text)) == 1 && !s.Orders() &&
 		!s.Says(", long as|, well as|, soon as|, of|, a|, an|, but|, only|, except|, unless|, if|, for|, until|, not")

@@ -108,6 +108,9 @@ func TestRememberKeepsTheWords(t *testing.T) {
 			"phones go offline", record.PatternDecision, team},
 		{"We're careful with disk I/O (reason: the boards use SD cards)", "We're careful with disk I/O",
 			"the boards use SD cards", rule, team},
+		{"I keep saying it: we never edit old migrations", "I keep saying it: we never edit old migrations", "", rule, team},
+		{"We went with Litestream (one file is enough)", "We went with Litestream", "one file is enough",
+			record.PatternDecision, team},
 		{"We decided to shard by tenant, since most queries name one", "Shard by tenant", "most queries name one",
 			record.PatternDecision, team},
 	} {

@@ -34,13 +34,13 @@ func markAgainst(list []Word) {
 func isInterruptedBan(list []Word, i int) bool {
 	// "If you don't, …" and "I don't, …" forbid nothing.
 	if stem := list[i].Stem; stem != "never" && stem != "dont" ||
-		!list[i].Opens && !among(stemAt(list, i-1), "please and but so must should") {
+		!list[i].Opens && !Among(stemAt(list, i-1), "please and but so must should") {
 		return false
 	}
 	if i++; stemAt(list, i) == "ever" && !list[i].Opens {
 		i++
 	}
-	return i < len(list) && list[i].Opens && !among(list[i].Text, "use just") &&
+	return i < len(list) && list[i].Opens && !Among(list[i].Text, "use just") &&
 		slices.ContainsFunc(list[i+1:], func(w Word) bool { return w.Opens })
 }
 
@@ -71,17 +71,21 @@ const (
 		las un una y en con del es sin lo hay`
 )
 
-// markPortuguese reads "no" before another word as "in the" when the text is in Portuguese.
+// markPortuguese reads "no" before another word as "in the" when the text is in Portuguese, or
+// has letters of some other language in which it denies nothing.
 func markPortuguese(list []Word) {
+	isForeign := func(w Word) bool {
+		// Its orders end in a vowel: "no main.py, importe os".
+		orders := w.Opens && w.Start > 0 && len(w.Text) > 4 && !w.Stop && !Among(w.Text, verbWords) &&
+			strings.ContainsAny(w.Text[len(w.Text)-1:], "ae")
+		return orders || w.Is(portugueseWords) || strings.ContainsAny(w.Text, "ãõçâêôäěřščžąęłż")
+	}
 	if !slices.ContainsFunc(list, func(w Word) bool { return w.Text == "no" }) ||
-		slices.ContainsFunc(list, func(w Word) bool { return among(w.Text, notPortugueseWords) }) ||
-		!slices.ContainsFunc(list, func(w Word) bool {
-			return among(w.Text, portugueseWords) || strings.ContainsAny(w.Text, "ãõç")
-		}) {
+		slices.ContainsFunc(list, func(w Word) bool { return w.Is(notPortugueseWords) }) || !slices.ContainsFunc(list, isForeign) {
 		return
 	}
 	for i := range list[1:] {
-		if list[i].Text == "no" && !list[i+1].Opens && !among(list[i+1].Text, portugueseVerbs) {
+		if list[i].Text == "no" && !list[i+1].Opens && !Among(list[i+1].Text, portugueseVerbs) {
 			list[i].Text, list[i].Stem = "em", "em"
 		}
 	}
@@ -115,7 +119,7 @@ func negates(list []Word, i int) bool {
 		asks := before == "why" || isSubject(after) || before == "did" || before == "you" && stemAt(list, i-2) == "did"
 		return !asks && after != "sure" && after != "onli" && before != "if" && before != "or"
 	case "but":
-		return among(before, "anyth anything")
+		return Among(before, "anyth anything")
 	case "of":
 		return before == "instead"
 	case "than":

@@ -39,7 +39,7 @@ func ClaimOf(text string) Claim {
 	under, capped := "", slices.ContainsFunc(c.values, func(v value) bool { return v.caps })
 	for i, w := range list {
 		under = directionAt(w, under)
-		if among(w.Text, conditionWords) && !slices.Contains(c.conditions, w.Text) {
+		if Among(w.Text, conditionWords) && !slices.Contains(c.conditions, w.Text) {
 			c.conditions = append(c.conditions, w.Text)
 		}
 		if isNumber(w) {
@@ -60,7 +60,7 @@ func ClaimOf(text string) Claim {
 			continue
 		}
 		seen[w.Stem], c.terms, c.under = true, append(c.terms, w), append(c.under, under)
-		if !w.Is(forceWords) && !slices.ContainsFunc(c.values, func(v value) bool { return v.holds(w) }) {
+		if !w.Is(forceWords) && !isNumber(w) && !slices.ContainsFunc(c.values, func(v value) bool { return v.holds(w) }) {
 			c.subject = append(c.subject, w.Stem)
 		}
 	}

@@ -50,7 +50,7 @@ func (s *Sentence) Errand() bool {
 			continue
 		}
 		verb := s.Words[c.Head].Stem
-		one := c.Head+1 == c.To || among(s.Words[c.Head+1].Text, pointers) ||
+		one := c.Head+1 == c.To || Among(s.Words[c.Head+1].Text, pointers) ||
 			!strings.HasSuffix(s.Words[c.To-1].Text, "s")
 		if !lists().chore[verb] && (!lists().making[verb] || !one) {
 			return false

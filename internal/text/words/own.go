@@ -104,7 +104,7 @@ func joinQualified(text string, sentences []string) []string {
 	for i, s := range sentences {
 		start := end + strings.Index(text[end:], s)
 		adjoins := i > 0 && strings.TrimSpace(text[end:start]) == ""
-		governed := adjoins && (setsScene(sentences[i-1]) || listing && isItem(s) || followsFrom(sentences[i-1], s) ||
+		governed := adjoins && (setsScene(sentences[i-1]) || (listing || opensList(sentences[i-1])) && isItem(s) || followsFrom(sentences[i-1], s) ||
 			i == 1 && shape().limiting.MatchString(sentences[0]))
 		end, listing = start+len(s), governed && (listing || isItem(s))
 		if governed || adjoins && shape().limiting.MatchString(s) {
@@ -136,6 +136,11 @@ func followsFrom(before, sentence string) bool {
 	const brief = 6 // words
 	return s.Says(", then") && len(strings.Fields(before)) <= brief ||
 		len(s.Words) <= 2 && s.Says("no|nope|never|not")
+}
+
+// opensList recognises a sentence that its items complete: "never show prices in:".
+func opensList(sentence string) bool {
+	return Among(sentence[strings.LastIndexByte(sentence, ' ')+1:], "in: on: to: for: from: with: under: into: of:")
 }
 
 func isItem(sentence string) bool {
@@ -190,7 +195,7 @@ func leadIn(line string) int {
 	if strings.HasSuffix(line, ":") || strings.Contains(line, ": ") || strings.Contains(line, ":*") {
 		if at := shape().leadIn.FindStringIndex(line); at != nil {
 			// What follows "always do this in the commit message:" on the line is the person's own.
-			if s := Read(line[:at[1]]); at[1] == len(line) || !s.Lasting() {
+			if s := Read(line[:at[1]]); at[1] == len(line) && !opensList(line) || !s.Lasting() {
 				return at[1]
 			}
 		}
@@ -308,6 +313,7 @@ func unquoted(line string) []string {
 
 // isProse reports whether a sentence is mostly letters, leaving links, paths, code and options aside.
 func isProse(sentence string) bool {
+	const terse = 30 // bytes, as in "Go 1.24, not 1.22"
 	letters, others := 0, 0
 	for field := range strings.FieldsSeq(sentence) {
 		if strings.ContainsAny(field, "/`") || field[0] == '-' {
@@ -316,7 +322,7 @@ func isProse(sentence string) bool {
 		for _, r := range field {
 			if unicode.IsLetter(r) {
 				letters++
-			} else if r != '?' && r != '!' {
+			} else if r != '?' && r != '!' && (len(sentence) > terse || !unicode.IsDigit(r)) {
 				others++
 			}
 		}

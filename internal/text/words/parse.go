@@ -54,7 +54,7 @@ func (p *stemmer) word(text string) Word {
 
 func normalise(word string) string {
 	return strings.Map(func(r rune) rune {
-		if isApostrophe(r) {
+		if isApostrophe(r) || r == ',' {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -115,7 +115,8 @@ func (s *scanner) letters(start, end int) {
 	begun := -1
 	for i, r := range s.text[start:end] {
 		at := start + i
-		if isWordRune(r) || begun >= 0 && (isApostrophe(r) || r == '_') && s.wordRuneAfter(at, end) {
+		if isWordRune(r) || begun >= 0 && (isApostrophe(r) || r == '_' || isThousands(s.text[begun:end], at-begun)) &&
+			s.wordRuneAfter(at, end) {
 			if begun < 0 {
 				begun = at
 			}
@@ -132,6 +133,11 @@ func (s *scanner) letters(start, end int) {
 	if begun >= 0 {
 		s.add(s.text[begun:end], begun, end)
 	}
+}
+
+// isThousands reports whether the comma of "1,000" stands at that offset.
+func isThousands(word string, at int) bool {
+	return strings.HasPrefix(word[at:], ",000") && unicode.IsDigit(rune(word[0]))
 }
 
 func (s *scanner) wordRuneAfter(at, end int) bool {

@@ -73,7 +73,7 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	}
 	switch {
 	case isPast(w):
-		return before.Is("be automatically") && among(stemAt(s.Words, i-2), "should must always be") &&
+		return before.Is("be automatically") && Among(stemAt(s.Words, i-2), "should must always be") &&
 			!s.Says("before|until|only")
 	case strings.HasSuffix(w.Text, "ing"):
 		return before.Text == "by" || before.Text == "and" && s.Says("by")
@@ -83,8 +83,8 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	runs := isRunVerb(head.Text) && !before.Stop && IsVerb(w) &&
 		(i+1 == c.To || s.Words[i+1].Stop || strings.HasPrefix(s.Text[w.End:], " -")) &&
 		!slices.ContainsFunc(s.Words[c.Head+1:i], func(w Word) bool { return w.Stop })
-	return before.Is("squash auto admin force automatically and then") || s.Says("cutting a release") ||
-		c.Order && (closes || runs || among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
+	return before.Is("squash auto admin force automatically and then e y depois luego dann puis") || s.Says("cutting a release") ||
+		c.Order && (closes || runs || Among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
 }
 
 // isLimited reports whether the clause says "only", or only says how the deed is done.
@@ -97,13 +97,13 @@ func (s *Sentence) isLimited(i int, c Clause) bool {
 func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	rest := s.Words[i+1 : c.To]
 	has := func(list string) bool { return slices.ContainsFunc(rest, func(w Word) bool { return w.Is(list) }) }
-	inCode := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return among(w.Stem, codeThings) })
+	inCode := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return Among(w.Stem, codeThings) })
 	switch w := s.Words[i]; w.Stem {
 	case "merg", "automerg":
 		// Bringing the main branch into one's own, and merge conflicts, harm nobody.
-		return !inCode && !among(stemAt(rest, 0), "main origin upstream latest conflict commit")
+		return !inCode && !Among(stemAt(rest, 0), "main origin upstream latest conflict commit")
 	case "publish", "releas", "deploy", "ship":
-		return (!inCode || w.Stem == "deploy") && !among(stemAt(rest, 0), "process checklist script step branch build is are")
+		return (!inCode || w.Stem == "deploy") && !Among(stemAt(rest, 0), "process checklist script step branch build is are")
 	case "land":
 		return has("pr prs branch change changes") || len(rest) == 1 && rest[0].Text == "it"
 	case "appli", "apply":

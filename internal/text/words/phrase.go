@@ -86,11 +86,11 @@ func readSentence(sentence string) []Phrase {
 		// A prohibition runs on through a list, until something is asked for.
 		mood := r.current.Mood
 		if mood != Forbids || (len(words) > 0 &&
-			(isRunVerb(words[0]) || among(words[0], "we always only please it's its"))) {
+			(isRunVerb(words[0]) || Among(words[0], "we always only please it's its"))) {
 			mood = Asks
 		}
 		r.begin(mood)
-		if len(words) == 1 && among(words[0], "no nope stop") {
+		if len(words) == 1 && Among(words[0], "no nope stop") {
 			continue
 		}
 		for i := 0; i < len(words); i++ {
@@ -108,27 +108,27 @@ func (r *phraseReader) read(word, next string) int {
 	case isNegator(word) && next == "forget":
 		r.begin(Asks)
 		return 1
-	case pair == "no need" || (isNegator(word) && among(next, "bother need")):
+	case pair == "no need" || (isNegator(word) && Among(next, "bother need")):
 		r.begin(Waives)
 		return 1
 	case pair == "instead of" || pair == "rather than" || pair == "anything but":
 		r.begin(Forbids)
 		return 1
 	case pair == "no use" || pair == "no run":
-	case among(word, "skip skipping without"):
+	case Among(word, "skip skipping without"):
 		r.begin(map[bool]Mood{true: Waives, false: Misses}[mood == Asks])
-	case among(word, "before until") && mood == Forbids, among(word, "didn't didnt haven't havent forgot skipped"):
+	case Among(word, "before until") && mood == Forbids, Among(word, "didn't didnt haven't havent forgot skipped"):
 		r.begin(Misses)
-	case among(word, "if unless when whenever because since"),
-		opening && mood == Asks && among(word, "did have has was were is are does what who how which where"):
+	case Among(word, "if unless when whenever because since"),
+		opening && mood == Asks && Among(word, "did have has was were is are does what who how which where"):
 		r.begin(Remarks)
 	case word == "why" && next != "not" && next != "don't":
 		r.begin(Forbids)
 	case isNegator(word):
 		r.negate()
-	case among(word, "but just instead then") || (word == "and" && (mood != Forbids || isRunVerb(next))):
+	case Among(word, "but just instead then") || (word == "and" && (mood != Forbids || isRunVerb(next))):
 		r.join(word)
-	case mood == Asks && (among(word,
+	case mood == Asks && (Among(word,
 		"is was are were isn't wasn't doesn't fails failed broke breaks keeps keep used ran") ||
 		pair == "you just"):
 		r.current.Mood = Remarks
@@ -140,8 +140,8 @@ func (r *phraseReader) read(word, next string) int {
 
 func (r *phraseReader) negate() {
 	// In "npm should not be used", what comes before is what is forbidden.
-	if last := len(r.current.Words) - 1; last > 0 && among(r.current.Words[last], "should must may") &&
-		!among(r.current.Words[last-1], "you we i it") {
+	if last := len(r.current.Words) - 1; last > 0 && Among(r.current.Words[last], "should must may") &&
+		!Among(r.current.Words[last-1], "you we i it") {
 		r.current.Mood = Forbids
 		return
 	}
@@ -165,9 +165,9 @@ func (p Phrase) Named() []string {
 	expected := true
 	for _, word := range p.Words {
 		switch {
-		case isRunVerb(word) || among(word, "with via through"):
+		case isRunVerb(word) || Among(word, "with via through"):
 			expected = true
-		case among(word, "please pls now also ok okay yes go ahead can could would will you we i let's lets to a "+
+		case Among(word, "please pls now also ok okay yes go ahead can could would will you we i let's lets to a "+
 			"an the plain always only ever should must need want first so this time once sudo local any more be"):
 			if expected && word == "go" {
 				named = append(named, word)
@@ -184,17 +184,17 @@ func (p Phrase) Named() []string {
 }
 
 func isNegator(word string) bool {
-	return among(word, "no not never don't dont shouldn't shouldnt mustn't can't cannot won't "+
+	return Among(word, "no not never don't dont shouldn't shouldnt mustn't can't cannot won't "+
 		"stop avoid quit nor refrain")
 }
 
 func isRunVerb(word string) bool {
-	return among(word, "run running rerun use using try do execute start call invoke pass launch")
+	return Among(word, "run running rerun use using try do execute start call invoke pass launch")
 }
 
 // IsEditVerb reports whether a word asks for a file to be changed.
 func IsEditVerb(word string) bool {
-	return among(word, "edit editing change changing update updating modify modifying touch touching fix add adding "+
+	return Among(word, "edit editing change changing update updating modify modifying touch touching fix add adding "+
 		"write writing rewrite create remove delete rename revert restore undo patch put insert append set bump "+
 		"replace stage commit hand-edit")
 }
@@ -202,6 +202,6 @@ func IsEditVerb(word string) bool {
 // Urges reports whether the phrase holds a verb or a "please". A bare mention, as in "npm strikes again", does not.
 func (p Phrase) Urges() bool {
 	return slices.ContainsFunc(p.Words, func(word string) bool {
-		return lists().verbs[word] || isRunVerb(word) || among(word, "please pls force-push")
+		return lists().verbs[word] || isRunVerb(word) || Among(word, "please pls force-push")
 	})
 }

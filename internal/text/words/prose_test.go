@@ -158,6 +158,7 @@ func TestGrantsPermission(t *testing.T) {
 		Do not leave an approved PR unmerged.
 		Land the branch when the build is green.
 		Run tofu apply with -auto-approve.
+		Roda os testes e depois mergeia.
 		Haz el merge cuando termines.
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.

@@ -13,12 +13,12 @@ func SplitReason(sentence string) (claim, reason string) {
 	for i := max(1, lastLimit(list)); i+2 < len(list); i++ {
 		before, w, next := list[i-1], list[i], list[i+1]
 		switch {
-		case w.Text == "because" && next.Text != "of" && !among(before.Text, "just only not"),
+		case w.Is("because cos coz cuz") && next.Text != "of" && !Among(before.Text, "just only not"),
 			w.Text == "since" && (w.Opens || !isSinceOfTime(list, i)),
 			w.Text == "as" && w.Opens && isSubject(next.Text) && next.Text != "you":
 			return trim(sentence[:w.Start]), trim(sentence[w.End:])
 		case w.Text == "otherwise" && w.Opens && !IsVerb(next),
-			w.Opens && among(w.Text, "it its they theyre") && i > 2 && endsInOrder(sentence[:w.Start]):
+			w.Opens && Among(w.Text, "it its they theyre") && i > 2 && endsInOrder(sentence[:w.Start]):
 			return trim(sentence[:w.Start]), trim(sentence[w.Start:])
 		}
 	}
@@ -28,8 +28,8 @@ func SplitReason(sentence string) (claim, reason string) {
 // lastLimit finds an "unless" or the like that opens a clause. It limits the claim, even from behind a reason.
 func lastLimit(list []Word) int {
 	for i, w := range slices.Backward(list) {
-		if among(w.Text, "unless except") && w.Opens ||
-			w.Text == "but" && among(stemAt(list, i+1), "onli only not never") {
+		if Among(w.Text, "unless except") && w.Opens ||
+			w.Text == "but" && Among(stemAt(list, i+1), "onli only not never") {
 			return i
 		}
 	}
@@ -38,9 +38,9 @@ func lastLimit(list []Word) int {
 
 // isSinceOfTime recognises "the commits made since the last tag".
 func isSinceOfTime(list []Word, i int) bool {
-	return strings.HasSuffix(list[i-1].Text, "ed") || among(list[i-1].Text, "made written built commits changes") ||
+	return strings.HasSuffix(list[i-1].Text, "ed") || Among(list[i-1].Text, "made written built commits changes") ||
 		slices.ContainsFunc(list[i+1:i+3], func(w Word) bool {
-			return isNumber(w) || among(w.Text, "last previous latest then yesterday start beginning")
+			return isNumber(w) || Among(w.Text, "last previous latest then yesterday start beginning")
 		})
 }
 

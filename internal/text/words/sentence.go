@@ -185,13 +185,13 @@ func (s *Sentence) clause(from, to int) Clause {
 // describes reports whether the clause tells what somebody does: "I run it", "you always skip the tests".
 func (s *Sentence) describes(c Clause) bool {
 	at := c.Head - 1
-	for at > c.From && among(s.Words[at].English(), "always still just only") {
+	for at > c.From && Among(s.Words[at].English(), "always still just only") {
 		at--
 	}
 	if at < c.From {
 		return false
 	}
-	asked := at > c.From && among(s.Words[at-1].Text, "can could would will ensure")
+	asked := at > c.From && Among(s.Words[at-1].Text, "can could would will ensure")
 	return s.Words[at].Text == "i" || s.Words[at].Text == "you" && !asked ||
 		s.Words[at].Stem == "you" && s.Words[at+1].Stem == "always" && !isLatin(s.Words[at])
 }
@@ -199,16 +199,16 @@ func (s *Sentence) describes(c Clause) bool {
 // passesJudgement reports whether what looks like an order is the subject
 // of a verdict: "push to main is not how we work".
 func (s *Sentence) passesJudgement(c Clause) bool {
-	if among(s.Words[c.Head].Text, "check verify confirm validate note assume say see mention explain tell show "+
+	if Among(s.Words[c.Head].Text, "check verify confirm validate note assume say see mention explain tell show "+
 		"state assert prove") {
 		return false
 	}
 	for _, w := range s.Words[c.Head+1 : c.To] {
 		switch {
-		case among(w.Text, "is was isnt wasnt broke breaks sucks"):
+		case Among(w.Text, "is was isnt wasnt broke breaks sucks"):
 			return true
-		case among(w.Text, conditionWords),
-			among(w.Text, "that which what whatever whether how why who so as since and ensure it there"):
+		case Among(w.Text, conditionWords),
+			Among(w.Text, "that which what whatever whether how why who so as since and ensure it there"):
 			return false
 		}
 	}
@@ -255,8 +255,9 @@ func (s *Sentence) asks() bool {
 		if c.Head < c.To {
 			marked := strings.ContainsAny(s.Text, "?？")
 			head := s.Words[c.Head]
-			contracted := head.Text == "were" && head.End-head.Start > len("were") // "we're"
-			return !c.Order && (marked || lists().asking[head.Text] && !contracted)
+			tells := c.Head > c.From && isSubject(s.Words[c.Head-1].Text) || // "we are"
+				head.Text == "were" && head.End-head.Start > len("were") // "we're"
+			return !c.Order && (marked || lists().asking[head.Text] && !tells)
 		}
 	}
 	return false

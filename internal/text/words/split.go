@@ -44,7 +44,7 @@ func sentenceEnd(line string) int {
 func abbreviated(before string) bool {
 	last := before[strings.LastIndexAny(before, " (")+1:]
 	switch strings.ToLower(last) {
-	case "e.g", "i.e", "eg", "ie", "vs", "cf", "approx":
+	case "e.g", "i.e", "eg", "ie", "vs", "cf", "approx", "dr", "mrs", "prof", "incl", "excl", "esp", "fig":
 		return true
 	}
 	return len(last) <= 2 && last == strings.TrimSpace(before) && strings.Trim(last, "0123456789") == ""

@@ -7,7 +7,7 @@ import (
 
 // The lists of this file are for [Sentence.Says].
 const (
-	lastingPhrases = "always|never|from now|going forward|in future|in the future|next time|every time|" +
+	lastingPhrases = "always|never|from now|from here on|going forward|in future|in the future|next time|every time|" +
 		"each time|whenever|by default|as a rule|rule of thumb|as usual|convention|policy|at all times|dont ever|" +
 		"henceforth|in general|under no circumstances|house rule|house style|standing rule|no exceptions|" +
 		"any time you|anymore|any more|no longer|we use|we prefer|we follow|we keep|we only|we dont use|i prefer|" +
@@ -33,6 +33,7 @@ const (
 		"worst that could|worst that can|overrated|for the weak|for cowards|for losers|i just love|i love it when|" +
 		"love how you|will love that|ill love that|oh sure|oh great|oh good|oh yes ,|oh brilliant|oh wonderful|" +
 		"oh perfect|oh fantastic|oh lovely|oh by all means|whatever next|so clever|very clever|real smart|" +
+		"too easy|more fun|heaven forbid|god forbid|" +
 		"just kidding|only joking|just joking|, kidding ,|, jk ,|, because obviously|, because clearly|said no one|" +
 		", not ,"
 	// recountingPhrases tell of another time, or of other people.
@@ -56,10 +57,12 @@ const (
 		"commit the secrets|commit the api key ,|commit the api keys|commit the passwords|commit the credentials ,"
 	musingPhrases = "maybe|perhaps|probably|i wonder|wondering|what if|what about|how about|not sure|" +
 		"do you think|what you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
-		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide"
+		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide|open question|wdyt|" +
+		"thoughts on|unsure"
 	reproachPhrases = "did you|have you|didnt you|are you|where is|wheres|where are|shouldnt|dont we|" +
 		"didnt we|are there any|do we have|is there a|are we|did we|why is|why are|why isnt|why no"
-	goOnPhrases     = "carry on|go ahead|go on|proceed|continue|keep going|move on|whenever|take your time"
+	goOnPhrases = "carry on|go ahead|go on|proceed|continue|keep going|move on|whenever|take your time|" +
+		"crack on|onwards|as you were|for asking|nailed|well done|good job|nice work|great work|out loud|all good|spot on"
 	pleasantryWords = "no problem problems prob worries worry np carry on go ahead continue proceed keep " +
 		"going thanks thank you cheers great good nice perfect awesome excellent lovely cool fine job work well " +
 		"done sounds looks lgtm ok okay yes sure never mind nevermind rush hurry pressure stress biggie deal big " +
@@ -78,7 +81,7 @@ const (
 
 // Lasting reports whether the sentence says that it holds beyond the task at hand.
 func (s *Sentence) Lasting() bool {
-	return !s.Question && s.Says(lastingPhrases) && !s.Says("never mind") && !s.Passing() && !s.Sarcastic() &&
+	return s.Says(lastingPhrases) && !s.Tentative() && !s.Says("never mind") && !s.Passing() && !s.Sarcastic() &&
 		!s.Recounts()
 }
 
@@ -117,7 +120,7 @@ func (s *Sentence) Complains() bool {
 	if slices.ContainsFunc(s.Clauses, func(c Clause) bool {
 		return c.Head < c.To && IsVerb(s.Words[c.Head]) && s.passesJudgement(c)
 	}) &&
-		s.Says("not|isnt|wasnt|never|broke|breaks|sucks") && !s.Question {
+		s.Says("not|isnt|wasnt|never|broke|breaks|sucks|is against|is banned") && !s.Question {
 		return true
 	}
 	return s.Says(complaintPhrases) && !s.Says("ensure you always|ensure you never|can you just|could you just") ||
@@ -142,7 +145,7 @@ func (s *Sentence) invitesHarm() bool {
 func (s *Sentence) Tentative() bool {
 	return s.Question || s.Says(musingPhrases) ||
 		strings.ContainsAny(s.Text, "?？") &&
-			!s.Says("can you|could you|would you|will you|can u|please|ok ,|okay ,") && !s.Says("never|always")
+			!s.Says("can you|could you|would you|will you|can u|please|ok ,|okay ,|remember|understood|got it|clear ,")
 }
 
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.
@@ -157,10 +160,11 @@ func (s *Sentence) Pleasantry() bool {
 		return false // "don't apologise every time"
 	}
 	rest := s.Words
-	// "No X, carry on" bans no X, whatever it is.
-	if len(s.Clauses) > 1 && s.Clauses[0].To <= 3 && s.Words[0].Text == "no" && s.Says(goOnPhrases) {
-		rest = rest[s.Clauses[0].To:]
-		if len(s.Clauses) == 2 && isPleasant(s.Words[:s.Clauses[0].To]) && isPleasant(rest[:min(len(rest), 2)]) {
+	// "No X, carry on" bans no X, whatever it is, and "don't sweat it" no work.
+	if first := s.Clauses; len(first) > 1 && first[0].To <= 5 && isBan(s.Words[0]) && s.Says(goOnPhrases) &&
+		(s.Words[0].Text == "no" || !slices.ContainsFunc(s.Words[:first[0].To], IsVerb)) {
+		rest = rest[first[0].To:]
+		if len(first) == 2 && (!first[1].Order || isPleasant(s.Words[:first[0].To]) && isPleasant(rest[:min(len(rest), 2)])) {
 			return true // whatever is to be carried on with
 		}
 	}
@@ -168,5 +172,5 @@ func (s *Sentence) Pleasantry() bool {
 }
 
 func isPleasant(list []Word) bool {
-	return !slices.ContainsFunc(list, func(w Word) bool { return !w.Stop && !among(w.Text, pleasantryWords) })
+	return !slices.ContainsFunc(list, func(w Word) bool { return !w.Stop && !Among(w.Text, pleasantryWords) })
 }

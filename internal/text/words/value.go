@@ -22,6 +22,7 @@ const (
 	// numberedWords stand before a number that names a thing and measures nothing.
 	numberedWords = "pr issue issues ticket line step phase task item option story milestone round finding " +
 		"comment page sprint week chapter section figure"
+	unitWords = "seconds minutes hours days weeks years kb mb gb tb"
 	// limitWords make a negated number a limit: "never more than 80".
 	limitWords = "than exceed exceeds over above beyond past below under"
 )
@@ -43,7 +44,7 @@ func (s *Sentence) Names(i int) bool { return names(s.Text, s.Words, i) }
 
 func names(text string, list []Word, i int) bool {
 	return isNumber(list[i]) && (strings.HasSuffix(text[:list[i].Start], "#") ||
-		i > 0 && among(list[i-1].Text, numberedWords))
+		i > 0 && Among(list[i-1].Text, numberedWords))
 }
 
 func valuesIn(text string, list []Word) (values []value) {
@@ -62,7 +63,7 @@ func valuesIn(text string, list []Word) (values []value) {
 	for i := 0; i < len(list); i++ {
 		w, first := list[i], i
 		number := strings.TrimPrefix(w.Text, "v")
-		if w.Text != "one" && among(w.Text, numberWords) {
+		if w.Text != "one" && Among(w.Text, numberWords) {
 			number = strings.Fields("0 1 2 3 4 5 6 7 8 9 10 11 12")[slices.Index(strings.Fields(numberWords), w.Text)]
 		} else if !isNumber(w) || names(text, list, i) {
 			continue
@@ -72,13 +73,17 @@ func valuesIn(text string, list []Word) (values []value) {
 			number += "." + list[i+1].Text
 		}
 		limit := slices.ContainsFunc(list[max(0, first-reach):first], func(w Word) bool {
-			return among(w.Text, limitWords)
+			return Among(w.Text, limitWords)
 		})
 		if w.Against && !limit {
 			continue
 		}
 		digits := strings.TrimRight(number, "abcdefghijklmnopqrstuvwxyz")
-		values = append(values, about(value{text: digits, unit: number[len(digits):], caps: w.Against}, first, i))
+		v := value{text: digits, unit: number[len(digits):], caps: w.Against}
+		if v.unit == "" && i+1 < len(list) && list[i+1].Is(unitWords) {
+			v.unit = list[i+1].Text
+		}
+		values = append(values, about(v, first, i))
 	}
 	return values
 }

@@ -25,7 +25,7 @@ type Word struct {
 }
 
 // Is reports whether the word is spelled as one of a list with spaces between them.
-func (w Word) Is(list string) bool { return among(w.Text, list) }
+func (w Word) Is(list string) bool { return Among(w.Text, list) }
 
 // Stems returns the stems of the text's content words, in order.
 func Stems(text string) []string {
@@ -43,8 +43,6 @@ func Stems(text string) []string {
 func Negated(text string) bool {
 	return slices.ContainsFunc(Parse(text), func(w Word) bool { return w.Against })
 }
-
-func among(word, list string) bool { return Among(word, list) }
 
 // Among reports whether a word is in a list separated by white space.
 func Among(word, list string) bool {

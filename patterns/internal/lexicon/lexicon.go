@@ -59,8 +59,7 @@ func (c Cues) Names() []string {
 
 // IsChore reports whether the stem is one of those that everyone's "commit and push" is made of.
 func IsChore(stem string) bool {
-	return slices.Contains([]string{"commit", "push", "pr", "merg", "branch", "main", "git", "plan", "ship", "diff"},
-		stem)
+	return words.Among(stem, "commit push pr merg branch main git plan ship diff")
 }
 
 // Sentence is a sentence with what the lexicon recognises in it.

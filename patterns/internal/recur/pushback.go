@@ -146,12 +146,22 @@ func (c *chooser) gather(g *Group, share float64) {
 			telling := share > 0 && (c.Short() || st.trade || len(st.rivals) > 0)
 			if len(st.sayings) <= 3*len(own) {
 				c.join(g, c.uses(stem, func(s *Saying, _ term) bool {
-					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation")
+					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && c.unshared(s, own) < 2
 					return (s.insists || telling && brief) && (share == 0 || !c.hasOwnSubject(s, own))
 				}))
 			}
 		}
 	}
+}
+
+// unshared counts a saying's words of substance that none of the members has.
+func (h *History) unshared(s *Saying, members []member) (n int) {
+	for _, t := range s.terms {
+		if h.isSolid(t) && h.share(members, having(t.id)) == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // favourPushback completes the chosen groups that stand out, and raises those said often enough.

@@ -151,7 +151,8 @@ func stanceOf(saying *Saying, span words.Span) *stance {
 		return &stance{}
 	}
 	sentence := words.Read(saying.Text)
-	chooses = chooses || numbered && sentence.Says("were on|we are on|is now|moved to|upgraded to|switched to")
+	chooses = chooses || numbered && !saying.cues.Has("failure", "observation", "deed") ||
+		sentence.Says("is now|moved to|upgraded to|switched to")
 	// "No X, again" may miss X as well as ban it.
 	unclear := sentence.Words[0].Text == "no" && sentence.Words[len(sentence.Words)-1].Text == "again"
 	if !orders && (!chooses || sentence.Complains()) || sentence.Tentative() || unclear {

@@ -138,7 +138,7 @@ func (q *quote) mayStartAt(clause int) bool {
 func setsScene(w words.Word) bool {
 	const scenes = "if when whenever before after once unless until while in for on with during at every each as " +
 		"except where to only inside"
-	return slices.Contains(strings.Fields(scenes), w.English())
+	return words.Among(w.English(), scenes)
 }
 
 // mayEndAt reports whether a clause starts another request, so that nothing from there on limits what came before.

@@ -61,8 +61,8 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	default:
 		w.Title, w.NeedsWording = w.Quote, true
 	}
-	w.Particular = !w.Suggested && !best.firm && best.form == order && !most(quotes, (*quote).insists) &&
-		!isGeneral(best.title)
+	w.Particular = !w.Suggested && !best.firm && best.form == order &&
+		(len(quotes) < 3 || !most(quotes, (*quote).insists)) && !isGeneral(best.title)
 	w.Scope = scopeOf(quotes, theme, best)
 	if w.Kind == record.PatternRule && !w.NeedsWording {
 		w.Paths = pathsIn(w.Title)
@@ -74,7 +74,7 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 // about what to use. A skill or a server is of use only at some times, which it would have to name.
 func isGeneral(title string) bool {
 	s := words.Read(title)
-	if s.Says(", use|, prefer") {
+	if len(s.Words) > 0 && words.Among(s.Words[0].Stem, "use prefer") {
 		return !s.Says("skill|mcp") && !strings.Contains(title, ":")
 	}
 	for _, w := range s.Words[min(1, len(s.Words)):] {
@@ -85,7 +85,7 @@ func isGeneral(title string) bool {
 			return true
 		}
 	}
-	return strings.ContainsFunc(title, words.IsCJK) // which has no plural to tell by
+	return false
 }
 
 func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {
@@ -94,7 +94,8 @@ func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {
 			theme == nil && q.Tentative() && !q.Complains() && !q.Says("can you|could you")
 	}
 	onlyAsks := share(quotes, func(q *quote) bool { return q.Question }) == 1
-	return share(quotes, wavers) > 0.8 || onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
+	settled := quotes[len(quotes)-1].insists() && !quotes[len(quotes)-1].Tentative()
+	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6 || onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
 }
 
 func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
@@ -152,7 +153,7 @@ func (q *quote) names() (names []string) {
 	const verdicts = "fail broken break red error miss stale outdat pass green"
 	for _, w := range q.piece.Words {
 		name := spelling(q.piece.Text, w)
-		if !w.Stop && !w.Light && !words.IsVerb(w) && !slices.Contains(strings.Fields(verdicts), w.Stem) &&
+		if !w.Stop && !w.Light && !words.IsVerb(w) && !words.Among(w.Stem, verdicts) &&
 			!slices.Contains(names, name) {
 			names = append(names, name)
 		}
