@@ -2,7 +2,6 @@ package review
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"minectl/internal/record"
@@ -31,10 +30,11 @@ var (
 	// labelled and leading find a reason that is marked as one.
 	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why|reason): (.+)| \((?:why|reason): (.+)\)\.?)$`)
 	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), (.+)$`)
-	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
-	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?:(?: (?:--?|—|–)|, as|,? (?:given|so) that|,? due to|[;.]) (.+?)| \((.+)\)|` +
-		` as (.+ (?:is|are|has|have|must|needs?) .+?))\.?$`)
-	passedOver = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
+	// choiceReason parts a choice from what is given as its reason, and choiceAside from what is if it is a
+	// statement. In a rule, either may as well bring more of the rule.
+	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?:, as|,? (?:given that|so that|due to|the reason is(?: that)?)) (.+?)\.?$`)
+	choiceAside  = regexp.MustCompile(`(?i)^(.+?)(?:(?: (?:--?|—|–)|[;.]) (.+?)| \((.+)\)| as (.+ (?:is|are|has|have) .+?))\.?$`)
+	passedOver   = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
 )
 
 // readMemo makes a pattern of the person's words: it splits off the reason, and tells a decision by how it opens.
@@ -47,11 +47,14 @@ func readMemo(text string, artifact record.Artifact) record.Pattern {
 	}
 	lead := announcing.FindString(p.Title)
 	if lead != "" || plainLead.MatchString(p.Title) {
-		p.Title = plain.Capital(p.Title[len(lead):])
+		if p.Title = p.Title[len(lead):]; strings.HasPrefix(p.Title, "not ") {
+			p.Title = "do " + p.Title
+		}
+		p.Title = plain.Capital(p.Title)
 	}
 	if lead != "" || artifact == record.ArtifactADR || chooses(p.Title) {
-		if m := choiceReason.FindStringSubmatch(p.Title); p.Reason == "" && m != nil && isStatement(strings.Join(m[2:], "")) {
-			p.Title, p.Reason = m[1], strings.Join(m[2:], "")
+		if p.Reason == "" {
+			p.Title, p.Reason = splitChoice(p.Title)
 		}
 		p.Kind, p.Decision = record.PatternDecision, &record.Decision{Choice: p.Title}
 		if m := passedOver.FindStringSubmatch(p.Title); m != nil {
@@ -70,12 +73,21 @@ func chooses(title string) bool {
 		(!start.Says("agreed") || !whole.Says("always|never"))
 }
 
-// isStatement reports whether a text is one sentence that neither orders nor limits anything.
-func isStatement(text string) bool {
-	const fewest = 3 // words
-	s := words.Read(text)
-	return len(s.Words) >= fewest && len(words.Sentences(text)) == 1 && !s.Orders() &&
-		!s.Says(", long as|, well as|, soon as|, of|, a|, an|, but|, only|, except|, unless|, if|, for|, until|, not")
+// splitChoice takes for a reason only one sentence that limits nothing.
+func splitChoice(text string) (choice, reason string) {
+	const fewest = 3 // words, in a statement
+	for _, form := range []*regexp.Regexp{choiceReason, choiceAside} {
+		m := form.FindStringSubmatch(text)
+		if m == nil {
+			continue
+		}
+		s := words.Read(strings.Join(m[2:], ""))
+		if len(words.Sentences(s.Text)) == 1 && (form == choiceReason || len(s.Words) >= fewest && !s.Orders()) &&
+			!s.Says(", long as|, well as|, soon as|, of|, a|, an|, but|, only|, except|, unless|, if|, for|, until|, not") {
+			return m[1], strings.Join(m[2:], "")
+		}
+	}
+	return text, ""
 }
 
 // splitMemo takes a reason only from the end of the text, so that no order that follows one is lost in it.
@@ -94,7 +106,7 @@ func splitMemo(text string) (title, reason string) {
 	claim, reason := words.SplitReason(last)
 	// In "not just because it is slow" the reason is part of what is said.
 	ending := claim[strings.LastIndexByte(claim, ' ')+1:]
-	if reason == "" || slices.Contains([]string{"just", "only", "merely", "simply", "not"}, ending) ||
+	if reason == "" || words.Among(ending, "just only merely simply not") && !strings.Contains(last, ending+",") ||
 		strings.Count(claim, "`")%2 == 1 || strings.Count(claim, `"`)%2 == 1 {
 		return text, ""
 	}

@@ -111,6 +111,7 @@ func TestRememberKeepsTheWords(t *testing.T) {
 		{"I keep saying it: we never edit old migrations", "I keep saying it: we never edit old migrations", "", rule, team},
 		{"We went with Litestream (one file is enough)", "We went with Litestream", "one file is enough",
 			record.PatternDecision, team},
+		{"We decided to not use an ORM due to slow joins", "Do not use an ORM", "slow joins", record.PatternDecision, team},
 		{"We decided to shard by tenant, since most queries name one", "Shard by tenant", "most queries name one",
 			record.PatternDecision, team},
 	} {

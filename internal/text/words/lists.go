@@ -40,7 +40,9 @@ const (
 		sort source spawn speak specify spin split squash ssh stage start stash state stay stick stop store strip stub
 		submit suggest summarise summarize support swap switch sync tag take talk target tell test throw tidy touch
 		trace track translate treat triage trigger trim trust try turn type typecheck undo uninstall update upgrade
-		upload use validate verify view wait walk warn watch wire work wrap write usa usar utilise benutze verwende
+		upload use validate verify view wait walk warn watch wire work wrap write`
+
+	foreignVerbs = `usa usar utilise benutze verwende
 		ejecuta lance crea erstelle elimina borra supprime actualiza agrega ajoute arregla
 		corrige verifica verifique revisa responde antworte utiliza utilisez nutze roda executa escribe
 		schreib schreibe cria haz faz fais mach mache mantenha garde behalte compila quita apague
@@ -80,7 +82,7 @@ var lists = sync.OnceValue(func() *wordLists {
 	}
 	return &wordLists{
 		fillerPhrases: phrases,
-		filler:        spellings(fillerWords), verbs: spellings(verbWords),
+		filler:        spellings(fillerWords), verbs: spellings(verbWords + " " + foreignVerbs),
 		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
 		chore: stems(choreVerbs), making: stems(makingVerbs),

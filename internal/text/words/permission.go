@@ -87,9 +87,9 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 		c.Order && (closes || runs || Among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
 }
 
-// isLimited reports whether the clause says "only", or only says how the deed is done.
+// isLimited reports whether the clause says "only" or what comes first, or only says how the deed is done.
 func (s *Sentence) isLimited(i int, c Clause) bool {
-	return slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" }) ||
+	return slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" || w.Text == "first" && s.Says("first ,") }) ||
 		i+1 < c.To && s.Words[i+1].Is("with using via through from by") && !s.Says("when|once|after|if")
 }
 

@@ -164,13 +164,14 @@ func (s *Sentence) clause(from, to int) Clause {
 	case isBan(head):
 		// "No changelog again" misses one, and bans nothing.
 		misses := head.Stem == "no" && s.Words[to-1].Stem == "again"
-		c.Order = next != "" && next != "mind" && !lists().notAfterVerb[next] && !misses &&
+		c.Order = next != "" && !Among(next, "mind we i") && !lists().notAfterVerb[next] && !misses &&
 			(head.Text != "never" || !isPast(s.Words[c.Head+1]))
 	case head.Text == "do":
 		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
 	default:
 		// "Deploy done?" asks, and "mark done" orders.
-		c.Order = IsVerb(head) && !lists().notAfterVerb[next] && (next != "done" || !strings.Contains(s.Text, "?")) &&
+		object := Among(next, "failed failing broken") && head.Is("fix retry rerun skip delete remove ignore log report")
+		c.Order = IsVerb(head) && (object || !lists().notAfterVerb[next]) && (next != "done" || !strings.Contains(s.Text, "?")) &&
 			!s.passesJudgement(c)
 	}
 	if slices.ContainsFunc(s.Words[c.Head:to], func(w Word) bool { return w.Stem == "please" && !isLatin(w) }) {
@@ -256,7 +257,8 @@ func (s *Sentence) asks() bool {
 			marked := strings.ContainsAny(s.Text, "?？")
 			head := s.Words[c.Head]
 			tells := c.Head > c.From && isSubject(s.Words[c.Head-1].Text) || // "we are"
-				head.Text == "were" && head.End-head.Start > len("were") // "we're"
+				head.Text == "were" && head.End-head.Start > len("were") || // "we're"
+				head.Is("any where") && (s.Orders() || s.Says("must|has to|have to|needs|should have|should be"))
 			return !c.Order && (marked || lists().asking[head.Text] && !tells)
 		}
 	}

@@ -29,11 +29,11 @@ const (
 		", why not ,|, why dont you ,|as if ,|just what i needed|just what we needed|exactly what i needed|" +
 		"exactly what we need|what a surprise|big surprise|thanks a lot|thanks for nothing|that always works|" +
 		"that always ends|that always goes|end well|ends well|not like we|not like anyone|not like it|not as if|" +
-		"see what happens then|live dangerously|yolo|sarcasm|, s ,|nobody needs|never hurt|never goes wrong|" +
+		"see what happens then|live dangerously|yolo|sarcasm|nobody needs|never hurt|never goes wrong|" +
 		"worst that could|worst that can|overrated|for the weak|for cowards|for losers|i just love|i love it when|" +
 		"love how you|will love that|ill love that|oh sure|oh great|oh good|oh yes ,|oh brilliant|oh wonderful|" +
 		"oh perfect|oh fantastic|oh lovely|oh by all means|whatever next|so clever|very clever|real smart|" +
-		"too easy|more fun|heaven forbid|god forbid|" +
+		"too easy|worked wonders|, why would you ,|more fun|heaven forbid|god forbid|" +
 		"just kidding|only joking|just joking|, kidding ,|, jk ,|, because obviously|, because clearly|said no one|" +
 		", not ,"
 	// recountingPhrases tell of another time, or of other people.
@@ -67,13 +67,13 @@ const (
 		"going thanks thank you cheers great good nice perfect awesome excellent lovely cool fine job work well " +
 		"done sounds looks lgtm ok okay yes sure never mind nevermind rush hurry pressure stress biggie deal big " +
 		"take your time morning night evening afternoon hello hi bye welcome appreciate appreciated apologise " +
-		"apologize apology sweat harm fair enough makes sense agreed got understood objection objections complaint " +
+		"apologize apology doubt doubts doubted sweat harm fair enough makes sense agreed got understood objection objections complaint " +
 		"complaints pleasure ready questions concerns idea decide choose further mention happy glad bad help " +
 		"tomorrow later see moving move next sorry luck weekend day bother trouble happens stuff brilliant " +
 		"wonderful fantastic " + foreignPleasantryWords
 	//nolint:misspell // not English
 	foreignPleasantryWords = "problema problemas probleme problème souci soucis hay pode continuar continua " +
-		"continúa continuez sigue adelante pasa nada prisa tranquilo mach weiter einfach gracias obrigado obrigada danke merci"
+		"continúa continuez sigue adelante pasa nada prisa preocupes tranquilo mach weiter einfach gracias obrigado obrigada danke merci"
 	// ruinPhrases say that something ends badly.
 	ruinPhrases = "break|breaks|broken|ruin|ruins|ruined|fails|flaky|lose|corrupts|corrupted|reject|regret|" +
 		"time and|again and"
@@ -81,7 +81,7 @@ const (
 
 // Lasting reports whether the sentence says that it holds beyond the task at hand.
 func (s *Sentence) Lasting() bool {
-	return s.Says(lastingPhrases) && !s.Tentative() && !s.Says("never mind") && !s.Passing() && !s.Sarcastic() &&
+	return s.Says(lastingPhrases) && !s.Tentative() && !s.Says("never mind|can we use|if we use") && !s.Passing() && !s.Sarcastic() &&
 		!s.Recounts()
 }
 
@@ -120,7 +120,7 @@ func (s *Sentence) Complains() bool {
 	if slices.ContainsFunc(s.Clauses, func(c Clause) bool {
 		return c.Head < c.To && IsVerb(s.Words[c.Head]) && s.passesJudgement(c)
 	}) &&
-		s.Says("not|isnt|wasnt|never|broke|breaks|sucks|is against|is banned") && !s.Question {
+		s.Says("not|isnt|wasnt|never|dont want|broke|breaks|sucks|is against|is banned") && !s.Question {
 		return true
 	}
 	return s.Says(complaintPhrases) && !s.Says("ensure you always|ensure you never|can you just|could you just") ||
@@ -130,7 +130,7 @@ func (s *Sentence) Complains() bool {
 
 // Sarcastic reports whether the sentence seems to mean the opposite of what it says.
 func (s *Sentence) Sarcastic() bool {
-	return s.Says(mockingPhrases) || strings.Contains(s.Text, "🙄") || strings.Contains(s.Text, "🙃") ||
+	return s.Says(mockingPhrases) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, "/s") ||
 		s.Says(praisePhrases) && s.Says(grievancePhrases) || s.invitesHarm()
 }
 
@@ -145,7 +145,7 @@ func (s *Sentence) invitesHarm() bool {
 func (s *Sentence) Tentative() bool {
 	return s.Question || s.Says(musingPhrases) ||
 		strings.ContainsAny(s.Text, "?？") &&
-			!s.Says("can you|could you|would you|will you|can u|please|ok ,|okay ,|remember|understood|got it|clear ,")
+			!s.Says("can you|could you|would you|will you|can u|please|, ok ,|, okay ,|remember|understood|got it|clear ,")
 }
 
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.

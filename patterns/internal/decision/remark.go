@@ -79,7 +79,7 @@ func remarkIn(turn trace.Move, i int) *remark {
 func stanceOf(s *words.Sentence) stance {
 	asks := strings.Contains(s.Text, "?") || s.Question && !s.Says("were")
 	hedged := s.Says("maybe|perhaps|might|could|if|whether|leaning|not sure|" +
-		"havent|not decided|not settled|not yet|should we|i want to|need to")
+		"havent|not decided|not settled|not yet|should we|shouldnt we|dont we|i want to|need to")
 	switch {
 	case s.Sarcastic():
 		return 0

@@ -38,6 +38,8 @@ func CorrectionFeatures(t *speech.Turn) Features {
 	f.Flag("question", asks)
 	f.Flag("order", orders)
 	f.Flag("against", against)
+	f.Flag("mild", !against && !asks && !cues.Has("dissent", "ban", "contrast", "denial", "blame", "challenge", "restating",
+		"undoing", "excess", "anger", "hesitation", "repeated", "relapse", "should", "custom", "means"))
 	f.Flag("tiny", len(stems) <= 2)
 	f.Flag("long", len(stems) > 60)
 	f.Flag("pasted", len(t.Event.Text) > 200 && len(t.Event.Text) > 12*len(stems))

@@ -132,7 +132,9 @@ func withWording(wordings []*stance, s *stance) []*stance {
 func (s stanceReader) stance(m member) *stance {
 	saying := &s.Sayings[m.saying]
 	key := wording{saying.Text, saying.around(m.words), saying.insists}
-	if saying.Rules && saying.orders != 0 && key.span.First() < saying.orders.First() {
+	if saying.Rules && key.span.First() < saying.orders.First() && saying.any(saying.orders, func(t term) bool {
+		return !s.stems[t.id].light
+	}) {
 		key.span = saying.orders // "we dropped X, always use Y"
 	}
 	if s.stances[key] == nil {

@@ -7,7 +7,7 @@ import "minectl/patterns/internal/model"
 
 var correctionPrior = prior{firmness: 8, wordsFirm: 8, settled: []string{"objects"}, means: model.Linear{
 	"bias": -1.5, "objects": 3.2, "bans a means": 1, "opens": -1.5, "stopped": 1, "kind feedback": 1, "asked": -0.3,
-	"edited": 0.3, "tiny": -0.7, "against": 0.5, "shouts": 0.5, "pasted": -0.5,
+	"edited": 0.3, "tiny": -0.7, "mild": -1, "against": 0.5, "shouts": 0.5, "pasted": -0.5,
 	"cue dissent": 0.3, "unasked no": 1.5, "no and order": 1, "cue hesitation": 0.5, "cue denial": 1,
 	"cue blame": 1.3, "cue challenge": 1, "cue restating": 1, "cue undoing": 1,
 	"cue excess": 0.7, "cue anger": 1, "cue repeated": 1.5, "cue ban": 0.6, "cue contrast": 0.6, "cue custom": 0.5,

@@ -192,7 +192,8 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 	for i, w := range title.Words {
 		particular := strings.ContainsFunc(w.Text, unicode.IsDigit) && (!insisted || len(w.Text) > 3) ||
 			code.MatchString(q.title[w.Start:w.End])
-		if particular && shared[w.Stem] < 0.3 && !q.Rules() && !w.Against || title.Names(i) || dangles(title.Words, i) {
+		if particular && shared[w.Stem] < 0.3 && !q.Rules() && !w.Against || title.Names(i) ||
+			dangles(title.Words, i) && !strings.Contains(q.title[w.End:], ": ") {
 			return false
 		}
 	}

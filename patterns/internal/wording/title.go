@@ -22,7 +22,7 @@ var (
 	reminding = regexp.MustCompile(`(?i)^(?:(?:you )?(?:always |keep )?forg[eo]t(?:ting)?|(?:i )?(?:told|asked) you|(?:i )?said|` +
 		`(?:do not|don['’]?t) forget|(?:you['’]re|you are) supposed|(?:add|save) (?:this )?to (?:your )?memory)(?: to|[:,])? `)
 	// trailing is what closes a request without being part of it.
-	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|please|pls|plz|for me|ok|okay|though|and|then|然后|然後|` +
+	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|cheers|please|pls|plz|for me|ok|okay|though|and|then|然后|然後|` +
 		`from now on|going forward|remember)\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)
 	here      = regexp.MustCompile(`(?i)(\b(?:from|in|on|to|of|by|over|until|for) (?:here|now)| (?:here|now))(,|$)`)
 	noise     = regexp.MustCompile(`(?i)\[Image[^\]]*\]|\*\*|\b(?:please|pls|plz|fucking|damn)\b,? ?`)
@@ -112,7 +112,7 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		return norm
 	case first.Order, conditional:
 		return order
-	case q.Cues.Has("failure", "observation") && !q.Rules(), s.Says(", always a|, always the"):
+	case q.Cues.Has("failure", "observation") && !q.Rules(), s.Says(", always a|, always the|, you have") && !s.Says("have to"):
 		return remark
 	case s.Says("should|must|shouldnt|mustnt|has to|have to|need to|needs to|always|never|belong|belongs|go in|" +
 		"goes in|go through"):

@@ -94,7 +94,8 @@ func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {
 			theme == nil && q.Tentative() && !q.Complains() && !q.Says("can you|could you")
 	}
 	onlyAsks := share(quotes, func(q *quote) bool { return q.Question }) == 1
-	settled := quotes[len(quotes)-1].insists() && !quotes[len(quotes)-1].Tentative()
+	last := quotes[len(quotes)-1]
+	settled := last.insists() && !last.Tentative() && !strings.HasSuffix(last.Text, "?")
 	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6 || onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
 }
 
