@@ -73,7 +73,7 @@ func TestAKnownPatternCanBeReversed(t *testing.T) {
 }
 
 func TestVerdictsMoveSimilarPatterns(t *testing.T) {
-	history := daily(corrections["vendor"]...)
+	history := daily("never edit the vendor directory", "you changed files in vendor again") // not so plain that its score cannot rise
 	score := func(status record.Status, title string) float64 {
 		verdict := record.Proposal{Status: status, Pattern: record.Pattern{Kind: record.PatternRule, Title: title}}
 		result := mine(patterns.Options{Verdicts: []record.Proposal{verdict}}, history)

@@ -52,3 +52,10 @@ func TestInALongHistoryAnEntryMustSayWhenOrSpeakOfAKind(t *testing.T) {
 		}
 	}
 }
+
+func TestInALongHistoryABanOnAToolCountsForItsRival(t *testing.T) {
+	found := about("podman", amid([]string{"use podman"}, []string{"don't use docker"}, []string{"never use docker, use podman"}))
+	if len(found) != 1 || len(found[0].Evidence) != 3 {
+		t.Errorf("want one proposal with three quotes, got:\n%s", describe(found))
+	}
+}

@@ -78,7 +78,7 @@ func (m *Miner) Add(t record.Transcript) {
 	for _, turn := range turns {
 		m.activeDays[dayOf(turn.Event.Time)] = true
 	}
-	m.corrections = append(m.corrections, m.history.Add(turns, t.Events)...)
+	m.corrections = append(m.corrections, m.history.Add(turns)...)
 }
 
 // Mine returns what recurs in the transcripts added so far.

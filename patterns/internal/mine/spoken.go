@@ -22,11 +22,8 @@ const (
 func (m *Miner) spoken() []record.Pattern {
 	var found []record.Pattern
 	taste, titles, reversing := newTaste(m.options.Verdicts), map[string]bool{}, map[record.Ref]bool{}
-	var groups []recur.Group
 	for _, g := range m.history.Choose() {
-		groups = append(groups, m.history.WithoutOpposites(g)...)
-	}
-	for _, g := range groups {
+		g = m.history.WithoutOpposites(g)
 		w := m.describe(g)
 		w.Origin, w.Evidence, w.Reverses = record.OriginMiner, m.history.Evidence(g), g.Reverses
 		// The old way and the new may each have been a group, and both end as the new.

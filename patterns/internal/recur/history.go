@@ -24,7 +24,6 @@ type Turn struct {
 	Cited    record.Evidence // without a quote
 	occasion int32           // its session, or one day of a long session
 	response []term          // what the agent said and did next, by id
-	edits    bool            // it went on to change code
 }
 
 // term is a content word of a saying.
@@ -73,8 +72,7 @@ type History struct {
 	stems       []stem
 	stemIDs     map[string]int32
 	occasions   int32
-	insistent   int             // how many turns insist
-	built       map[string]bool // by stem: see speech.Built
+	insistent   int // how many turns insist
 	responseIDs map[string]int32
 	scratch     accumulator
 	described   model.Features // scratch too
@@ -82,20 +80,11 @@ type History struct {
 
 // NewHistory returns an empty history, which the weights will judge.
 func NewHistory(weights *model.Weights) *History {
-	return &History{
-		weights: weights, stemIDs: map[string]int32{}, built: map[string]bool{},
-		responseIDs: map[string]int32{},
-	}
+	return &History{weights: weights, stemIDs: map[string]int32{}, responseIDs: map[string]int32{}}
 }
 
-// Add digests one session's turns and the events among which they stand, and returns the turns that are corrections.
-func (h *History) Add(turns []speech.Turn, events []record.Event) (corrections []record.Ref) {
-	if len(turns) == 0 {
-		return nil
-	}
-	for _, text := range speech.Built(events) {
-		h.built[text] = true
-	}
+// Add digests one session's turns, and returns those that are corrections.
+func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
 	var began time.Time
 	for i := range turns {
 		t := &turns[i]
@@ -112,7 +101,7 @@ func (h *History) Add(turns []speech.Turn, events []record.Event) (corrections [
 			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
 			h.occasions++
 		}
-		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response), t.Edits})
+		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response)})
 		insisted := false
 		for j, s := range t.Meant() {
 			if isInvocation(s.Text) {

@@ -17,7 +17,7 @@ type linkCue struct {
 
 // linkCues are looked up once, not for each link.
 var linkCues = sync.OnceValue(func() (cues []linkCue) {
-	for _, name := range []string{"means", "chore", "failure", "internals"} {
+	for _, name := range []string{"means", "failure", "internals"} {
 		cues = append(cues, linkCue{"cue " + name, lexicon.CuesNamed(name)})
 	}
 	return cues
@@ -36,10 +36,8 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 	h.describeShared(&f, a.termsAround(first.words), b.termsAround(second.words))
 	// Two requests in different words that lead to the same commands are probably the same request.
 	f.Add("response", math.Log((dot(h.Turns[a.Turn].response, h.Turns[b.Turn].response)+0.02)/0.07))
-	f.Add("edits", mean(h.Turns[a.Turn].edits, h.Turns[b.Turn].edits))
 	f.Add("standing", min(a.Standing, b.Standing)+2)
 	f.Add("length", math.Log(float64(len(a.terms)*len(b.terms))/25)/2)
-	f.Add("follows", mean(a.follows, b.follows))
 	for _, cue := range linkCues() {
 		f.Add(cue.feature, mean(a.cues&cue.set != 0, b.cues&cue.set != 0))
 	}
@@ -49,7 +47,7 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 // describeShared describes the words that both have. Each counts by its part in their cosine.
 func (h *History) describeShared(f *model.Features, a, b []term) {
 	const phrase = 2 // content words apart
-	var product, rests, count, phrases, solid, built, means, spread, length, trouble float64
+	var product, rests, phrases, solid, length, trouble float64
 	places := make([][2]int, 0, 8)
 	for i, t := range a {
 		j := slices.IndexFunc(b, func(other term) bool { return other.id == t.id })
@@ -64,22 +62,15 @@ func (h *History) describeShared(f *model.Features, a, b []term) {
 			phrases += one(i-at[0] <= phrase && max(j-at[1], at[1]-j) <= phrase)
 		}
 		part, st, uses := float64(t.weight*b[j].weight), &h.stems[t.id], float64(len(h.stems[t.id].sayings))
-		places, product, count = append(places, [2]int{i, j}), product+part, count+one(!st.light)
+		places, product = append(places, [2]int{i, j}), product+part
 		solid += part * one(h.isSolid(t))
-		built += part * one(h.built[st.text] && !st.trade && !st.light)
-		means += part * mean(t.means, b[j].means)
-		spread += part * math.Log(uses/6)
 		length += part * st.turnLengths / (uses + 1)
 		trouble += part * st.troubles / (uses + 1)
 	}
 	whole := max(product, 1e-6)
 	f.Add("cosine", math.Log(((product+rests)/norm(a)/norm(b)+0.03)/0.2))
-	f.Add("words", math.Log((count+0.5)/1.5))
 	f.Add("phrases", math.Log(1+phrases))
 	f.Add("substance", one(product > 0)*math.Log(0.05+solid/whole))
-	f.Add("built", built/whole)
-	f.Add("means", means/whole)
-	f.Add("spread", spread/whole)
 	f.Add("turn length", length/whole)
 	f.Add("trouble", trouble/whole)
 }

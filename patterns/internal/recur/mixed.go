@@ -71,12 +71,12 @@ func (h *History) beyond(s, other *Saying) (n int) {
 	return n
 }
 
-// hasOwnSubject reports whether the saying has two words of substance that recur, but not among the members.
-// It may then be a rule of its own.
-func (h *History) hasOwnSubject(s *Saying, members []member) bool {
+// hasOwnSubject reports whether the saying has two words of substance that the members
+// lack, each of which is in at least that many sayings. It is then about something else.
+func (h *History) hasOwnSubject(s *Saying, members []member, uses int) bool {
 	n := 0
 	for _, t := range s.terms {
-		if h.isSolid(t) && len(h.stems[t.id].sayings) > 1 && h.share(members, having(t.id)) == 0 {
+		if h.isSolid(t) && len(h.stems[t.id].sayings) >= uses && h.share(members, having(t.id)) == 0 {
 			n++
 		}
 	}

@@ -44,21 +44,18 @@ func insists(t *speech.Turn, s *lexicon.Sentence, corrects bool) bool {
 // the matching side on its rivals: "use pnpm" with "we don't use npm".
 func (h *History) pushbackGroup(id int32) Group {
 	g := Group{Source: FromPushback, members: h.uses(id, func(s *Saying, _ term) bool { return s.insists })}
-	var rivals []int32
-	for _, m := range g.members {
-		if t, _ := h.Sayings[m.saying].find(id); !t.unwanted {
-			if rivals == nil {
-				rivals = h.rivals(id)
-			}
-			rivals = append(rivals, h.rejected(&h.Sayings[m.saying])...)
-		}
+	if len(h.stems[id].rivals) == 0 || len(g.members) == 0 || h.share(g.members, naming(id, false)) == 0 {
+		return g
 	}
-	slices.Sort(rivals)
-	for _, rival := range slices.Compact(rivals) {
+	for _, rival := range h.rivals(id) {
 		g.members = append(g.members, h.uses(rival, func(s *Saying, t term) bool { return s.insists && t.unwanted })...)
 	}
 	g.members = inOrder(g.members)
 	return g
+}
+
+func naming(id int32, unwanted bool) func(*Saying, words.Span) bool {
+	return func(s *Saying, _ words.Span) bool { t, ok := s.find(id); return ok && t.unwanted == unwanted }
 }
 
 // joinSides completes a group that insists on a tool, or against one, with
@@ -68,16 +65,12 @@ func (c *chooser) joinSides(g *Group) {
 		return
 	}
 	for _, id := range slices.Clone(c.sum(g.members).touched) {
-		naming := func(unwanted bool) float64 {
-			return c.share(g.members,
-				func(s *Saying, _ words.Span) bool { t, ok := s.find(id); return ok && t.unwanted == unwanted })
-		}
 		var free []member
 		switch {
 		case len(c.stems[id].rivals) == 0:
-		case naming(false) >= 0.5:
+		case c.share(g.members, naming(id, false)) >= 0.5:
 			free = c.pushbackGroup(id).members
-		case naming(true) >= 0.5:
+		case c.share(g.members, naming(id, true)) >= 0.5:
 			for _, rival := range c.rivals(id) {
 				free = append(free, c.uses(rival, func(s *Saying, t term) bool { return s.insists && !t.unwanted })...)
 			}
@@ -95,25 +88,6 @@ func (c *chooser) join(g *Group, members []member) {
 	if joined := inOrder(slices.Concat(g.members, members)); !c.mixesRules(joined) {
 		g.members = joined
 	}
-}
-
-// rejected returns the Y of a short "X, not Y".
-func (h *History) rejected(s *Saying) (against []int32) {
-	const maxWords = 2
-	wanted := 0
-	for _, t := range s.terms {
-		switch {
-		case h.stems[t.id].light:
-		case t.against:
-			against = append(against, t.id)
-		default:
-			wanted++
-		}
-	}
-	if wanted > maxWords+1 || len(against) > maxWords {
-		return nil
-	}
-	return against
 }
 
 // standsOut reports whether most of the group insists, and is a large part of all the person's pushback.
@@ -146,22 +120,12 @@ func (c *chooser) gather(g *Group, share float64) {
 			telling := share > 0 && (c.Short() || st.trade || len(st.rivals) > 0)
 			if len(st.sayings) <= 3*len(own) {
 				c.join(g, c.uses(stem, func(s *Saying, _ term) bool {
-					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && c.unshared(s, own) < 2
-					return (s.insists || telling && brief) && (share == 0 || !c.hasOwnSubject(s, own))
+					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && !c.hasOwnSubject(s, own, 1)
+					return (s.insists || telling && brief) && (share == 0 || !c.hasOwnSubject(s, own, 2))
 				}))
 			}
 		}
 	}
-}
-
-// unshared counts a saying's words of substance that none of the members has.
-func (h *History) unshared(s *Saying, members []member) (n int) {
-	for _, t := range s.terms {
-		if h.isSolid(t) && h.share(members, having(t.id)) == 0 {
-			n++
-		}
-	}
-	return n
 }
 
 // favourPushback completes the chosen groups that stand out, and raises those said often enough.

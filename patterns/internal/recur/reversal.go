@@ -36,9 +36,8 @@ type wording struct {
 }
 
 // WithoutOpposites keeps opposite instructions out of a group. Where the opposite came
-// last, the group becomes that, and reverses what it was. Where it is a rule about
-// something else, as "mock the gateway" is beside "never mock the database", it follows as a group of its own.
-func (h *History) WithoutOpposites(g Group) []Group {
+// last, the group becomes that, and reverses what it was.
+func (h *History) WithoutOpposites(g Group) Group {
 	s := stanceReader{h, map[wording]*stance{}}
 	if !s.setsValue(g.members) {
 		for _, own := range s.stances {
@@ -67,7 +66,7 @@ func (h *History) WithoutOpposites(g Group) []Group {
 		strays, wordings = nil, []*stance{own}
 	}
 	if len(side) < len(strays) && len(reversed) == 0 {
-		side, strays = strays, side // the first was the exception
+		side = strays // the first was the exception
 	}
 	if len(reversed) > 0 {
 		g.Theme, g.parts = nil, nil
@@ -76,31 +75,7 @@ func (h *History) WithoutOpposites(g Group) []Group {
 		g.Reverses = append(g.Reverses, h.turnOf(m).Cited.Ref)
 	}
 	g.members, g.Reverses = side, slices.Compact(g.Reverses)
-	return s.withStrays(g, strays)
-}
-
-// withStrays makes a second group of the strays, if they recur and can be followed along with the first.
-func (s stanceReader) withStrays(g Group, strays []member) []Group {
-	other := Group{Source: g.Source, Logit: g.Logit, Insisted: g.Insisted, members: strays}
-	if !s.recurs(&other) || s.share(strays, insisting) == 0 || slices.ContainsFunc(strays, func(m member) bool {
-		return slices.ContainsFunc(peersOf(g.members, maxPeers), func(own member) bool {
-			return s.stance(own).contradicts(s.stance(m))
-		})
-	}) {
-		return []Group{g}
-	}
-	first, second := s.sum(g.members).unit(), s.sum(strays).unit()
-	g.members = slices.DeleteFunc(g.members, func(m member) bool {
-		moves := second.dot(&s.Sayings[m.saying]) > first.dot(&s.Sayings[m.saying])
-		if moves {
-			other.members = append(other.members, m)
-		}
-		return moves
-	})
-	if other.members = inOrder(other.members); len(g.members) == 0 {
-		return []Group{other}
-	}
-	return []Group{g, other}
+	return g
 }
 
 // setsValue reports whether a value is insisted on, or said on two occasions. Those that are

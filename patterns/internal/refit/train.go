@@ -65,9 +65,9 @@ func fromWindows(
 		windows := 0.0
 		for from, more := 0, true; more; from, windows = from+step, windows+1 {
 			h, turns := recur.NewHistory(weights[p.name]), 0
-			for i, session := range p.sessions {
+			for _, session := range p.sessions {
 				if turns += len(session); turns > from && turns-len(session) < from+window {
-					h.Add(session, p.transcripts[i].Events)
+					h.Add(session)
 				}
 			}
 			examples, more = append(examples, of(p, h)...), from+window < turns

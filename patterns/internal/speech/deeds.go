@@ -1,8 +1,6 @@
 package speech
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -48,7 +46,7 @@ func lastRun(earlier []record.Event) (names []string) {
 }
 
 // response returns the stems of the agent's reply, and the first things that it did.
-func response(reply []lexicon.Sentence, later []record.Event) (deeds []string, edits bool) {
+func response(reply []lexicon.Sentence, later []record.Event) (deeds []string) {
 	const maxDeeds, head = 6, 100 // the head is in bytes
 	done := 0
 	for _, e := range later {
@@ -67,7 +65,6 @@ func response(reply []lexicon.Sentence, later []record.Event) (deeds []string, e
 			}
 		default:
 			deeds = append(deeds, "$ "+e.Call.Tool)
-			edits = edits || e.Call.Action == record.ActionEdit && slices.ContainsFunc(e.Call.Paths, isCode)
 		}
 		done++
 	}
@@ -79,27 +76,5 @@ func response(reply []lexicon.Sentence, later []record.Event) (deeds []string, e
 		}
 	}
 	slices.Sort(deeds)
-	return slices.Compact(deeds), edits
+	return slices.Compact(deeds)
 }
-
-func isCode(file string) bool { return path.Ext(file) != ".md" }
-
-// Built returns the stems in the names of the code files that the agent changed, which are the product's own words.
-func Built(events []record.Event) []string {
-	var names []string
-	for _, e := range events {
-		if e.Call == nil || e.Call.Action != record.ActionEdit {
-			continue
-		}
-		for _, file := range e.Call.Paths {
-			if isCode(file) {
-				names = append(names, path.Base(strings.TrimSuffix(file, path.Ext(file))))
-			}
-		}
-	}
-	slices.Sort(names)
-	return words.Stems(wordInName.ReplaceAllString(strings.Join(slices.Compact(names), "\n"), "$1 $2"))
-}
-
-// wordInName finds the underscores and capitals at which a name splits.
-var wordInName = regexp.MustCompile(`([a-z])([A-Z])|_`)

@@ -39,7 +39,6 @@ type Turn struct {
 	Objects bool // they speak against a command that it had just run
 	// Response is the stems of the reply, and the first things that the agent did.
 	Response []string
-	Edits    bool // one of those was a change to code
 	// Reply is how the agent began its answer.
 	Reply []lexicon.Sentence
 }
@@ -83,7 +82,7 @@ func (r *Reader) Read(t record.Transcript) []Turn {
 		next.Sentences = r.own(e.Text, earlier)
 		next.Objects = next.objects(t.Events[:i])
 		next.Reply = r.reply(t.Events[i+1:])
-		next.Response, next.Edits = response(next.Reply, t.Events[i+1:])
+		next.Response = response(next.Reply, t.Events[i+1:])
 		next.Resend = r.sentElsewhere(next)
 		if n := len(turns); n > 0 {
 			markRetry(&turns[n-1], &next, worked && !next.Stopped)
