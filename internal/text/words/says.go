@@ -32,8 +32,8 @@ func (w Word) English() string {
 // Says reports whether the sentence holds one of the phrases, which have "|" between them. A phrase is spelled
 // as [Word.Text] is ("dont" for "do not"), and a comma in it stands for any punctuation or either end.
 func (s *Sentence) Says(phrases string) bool {
-	const few = 4
-	if strings.Count(phrases, "|") < few {
+	const few = 32 // bytes
+	if len(phrases) < few {
 		for phrase := range strings.SplitSeq(phrases, "|") {
 			if strings.Contains(s.spelled, " "+phrase+" ") {
 				return true
@@ -42,29 +42,29 @@ func (s *Sentence) Says(phrases string) bool {
 		return false
 	}
 	byFirst := indexed(phrases)
-	for rest := s.spelled[min(1, len(s.spelled)):]; rest != ""; {
-		first, after, _ := strings.Cut(rest, " ")
-		for _, phrase := range byFirst[first] {
-			if strings.HasPrefix(rest, phrase) {
+	for i := 1; i < len(s.spelled); i++ {
+		if s.spelled[i-1] != ' ' {
+			continue
+		}
+		for _, phrase := range byFirst[s.spelled[i]] {
+			if strings.HasPrefix(s.spelled[i:], phrase) {
 				return true
 			}
 		}
-		rest = after
 	}
 	return false
 }
 
-// indexes holds each longer list of phrases by their first words. The lists are the program's constants.
+// indexes holds each longer list of phrases by their first bytes. The lists are the program's constants.
 var indexes sync.Map
 
-func indexed(phrases string) map[string][]string {
+func indexed(phrases string) *[256][]string {
 	known, _ := indexes.Load(phrases)
-	byFirst, ok := known.(map[string][]string)
+	byFirst, ok := known.(*[256][]string)
 	if !ok {
-		byFirst = map[string][]string{}
+		byFirst = new([256][]string)
 		for phrase := range strings.SplitSeq(phrases, "|") {
-			first, _, _ := strings.Cut(phrase, " ")
-			byFirst[first] = append(byFirst[first], phrase+" ")
+			byFirst[phrase[0]] = append(byFirst[phrase[0]], phrase+" ")
 		}
 		indexes.Store(phrases, byFirst)
 	}

@@ -10,7 +10,7 @@ import (
 
 const (
 	// hopeless is the log odds below which a group is not chosen.
-	hopeless = -2
+	hopeless = -1.6
 	// promising is the log odds from which a group is worth the time that comparing it with outsiders takes.
 	promising = -1
 	// A saying restates a chosen group from this cosine with it, or from this share of its own group's link.

@@ -2,7 +2,6 @@ package recur
 
 import (
 	"slices"
-	"strings"
 
 	"minectl/internal/text/words"
 )
@@ -120,7 +119,7 @@ func (s stanceReader) stance(m member) *stance {
 
 // stanceOf reads the clauses of the span, and any ", not X" after them. It is empty where they tell nothing.
 func stanceOf(saying *Saying, span words.Span) *stance {
-	orders, numbered := saying.orders&span != 0, strings.ContainsAny(saying.Text, "0123456789")
+	orders, numbered := saying.orders&span != 0, saying.numbered
 	chooses := saying.insists && (saying.cues.Has("contrast", "custom", "should", "ensure", "dissent") || saying.Rules)
 	// "Move the SQL out" names a thing that it does not want, with no negation to show for it.
 	removes := saying.any(span, func(t term) bool { return t.unwanted && !t.against })
@@ -163,9 +162,7 @@ func (s stanceReader) challengers(members []member) (found []member) {
 	slices.Sort(stems)
 	for _, id := range slices.Compact(stems) {
 		for _, m := range s.uses(id, func(saying *Saying, _ term) bool {
-			return len(saying.terms) <= terse && (saying.insists || saying.any(saying.orders, func(t term) bool {
-				return isNumber(s.stems[t.id].text)
-			}))
+			return len(saying.terms) <= terse && (saying.insists || saying.numbered && saying.orders != 0)
 		}) {
 			if own := s.stance(m); own.tells && slices.ContainsFunc(wordings, own.contradicts) {
 				found = append(found, m)
