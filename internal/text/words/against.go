@@ -66,7 +66,7 @@ func continuesList(list []Word) bool {
 const (
 	portugueseWords = `o os do da dos das na nas ao aos um uma em com isso esse essa pra pelo pela seu sua meu minha
 		tem mais arquivo projeto banco teste testes topo fim começo início código lugar caso formulário aplicativo
-		tela erro é você ` + portugueseVerbs
+		ficheiro rota tela erro é você ` + portugueseVerbs
 	notPortugueseWords = `the is it to and you in of for we i this that not please here with dont on just el la los
 		las un una y en con del es sin lo hay`
 )
@@ -75,13 +75,10 @@ const (
 // has letters of some other language in which it denies nothing.
 func markPortuguese(list []Word) {
 	isForeign := func(w Word) bool {
-		// Its orders end in a vowel: "no main.py, importe os".
-		orders := w.Opens && w.Start > 0 && len(w.Text) > 4 && !w.Stop && !Among(w.Text, verbWords) &&
-			strings.ContainsAny(w.Text[len(w.Text)-1:], "ae")
-		return orders || w.Is(portugueseWords) || strings.ContainsAny(w.Text, "ãõçâêôäěřščžąęłż")
+		return w.Is(portugueseWords) || strings.ContainsAny(w.Text, "ãõçâêôäěřščžąęłż")
 	}
-	if !slices.ContainsFunc(list, func(w Word) bool { return w.Text == "no" }) ||
-		slices.ContainsFunc(list, func(w Word) bool { return w.Is(notPortugueseWords) }) || !slices.ContainsFunc(list, isForeign) {
+	if !slices.ContainsFunc(list, func(w Word) bool { return w.Text == "no" }) || !slices.ContainsFunc(list, isForeign) ||
+		slices.ContainsFunc(list, func(w Word) bool { return w.Is(notPortugueseWords) }) {
 		return
 	}
 	for i := range list[1:] {

@@ -176,7 +176,7 @@ func (c Claim) Neighbours(other Claim) bool {
 			here, there = append(here, own), append(there, theirs)
 		}
 	}
-	return slices.ContainsFunc(here, func(direction string) bool { return direction != "" && slices.Contains(there, direction) })
+	return slices.ContainsFunc(here, func(d string) bool { return d != "" && slices.Contains(there, d) })
 }
 
 // standsFor reports whether each has, on the same side, a word of its subject that the other lacks.
@@ -213,7 +213,7 @@ func (c Claim) beyond(other Claim) (n int) {
 
 // namesMore reports whether it has a light noun that the other lacks. A limit on "files" is none on "functions".
 func (c Claim) namesMore(other Claim) bool {
-	return slices.ContainsFunc(c.terms, func(w Word) bool { return w.Is("file files task tasks step steps") && other.index(w.Stem) < 0 })
+	return slices.ContainsFunc(c.terms, func(w Word) bool { return Among(w.Stem, "file task step") && other.index(w.Stem) < 0 })
 }
 
 func (c Claim) bansOnlyWithin(other Claim) bool {

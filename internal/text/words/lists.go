@@ -40,9 +40,7 @@ const (
 		sort source spawn speak specify spin split squash ssh stage start stash state stay stick stop store strip stub
 		submit suggest summarise summarize support swap switch sync tag take talk target tell test throw tidy touch
 		trace track translate treat triage trigger trim trust try turn type typecheck undo uninstall update upgrade
-		upload use validate verify view wait walk warn watch wire work wrap write`
-
-	foreignVerbs = `usa usar utilise benutze verwende
+		upload use validate verify view wait walk warn watch wire work wrap write usa usar utilise benutze verwende
 		ejecuta lance crea erstelle elimina borra supprime actualiza agrega ajoute arregla
 		corrige verifica verifique revisa responde antworte utiliza utilisez nutze roda executa escribe
 		schreib schreibe cria haz faz fais mach mache mantenha garde behalte compila quita apague
@@ -54,12 +52,13 @@ const (
 	// portugueseVerbs also show the language, in which "no" is no denial. Spanish shares a few.
 	portugueseVerbs = `adicione coloque mostre imprima crie altere mude troque salve rode escreva ajuste corrija remova
 		atualize faça inclua veja deixe ponha insira exiba renomeie retorne gere acrescente substitua arrume conserte
-		adiciona coloca mostra muda troca deixa exponha apague tire bota`
+		adiciona coloca mostra muda troca deixa exponha apague tire bota explique importe defina`
 
 	// notAfterVerbWords show that "test" or "build" was a noun, or "not" no ban.
 	notAfterVerbWords = `is are was were has have had does doesnt did didnt isnt arent conflicts fail fails failed
 		failing failure failures passes passed passing broke broken looks seems still works error errors says shows
-		sure know think understand see worry yet really quite finished succeeded ready green ok okay went worked took always never keeps`
+		sure know think understand see worry yet really quite finished succeeded ready green ok okay went worked took
+		always never keeps`
 
 	askingWords  = `why what whats how where which who is are was were does did do isnt arent any`
 	blamedWords  = `used added wrote created edited pushed committed mocked hardcoded installed imported keep`
@@ -82,7 +81,7 @@ var lists = sync.OnceValue(func() *wordLists {
 	}
 	return &wordLists{
 		fillerPhrases: phrases,
-		filler:        spellings(fillerWords), verbs: spellings(verbWords + " " + foreignVerbs),
+		filler:        spellings(fillerWords), verbs: spellings(verbWords),
 		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
 		chore: stems(choreVerbs), making: stems(makingVerbs),

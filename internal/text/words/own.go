@@ -104,8 +104,8 @@ func joinQualified(text string, sentences []string) []string {
 	for i, s := range sentences {
 		start := end + strings.Index(text[end:], s)
 		adjoins := i > 0 && strings.TrimSpace(text[end:start]) == ""
-		governed := adjoins && (setsScene(sentences[i-1]) || (listing || opensList(sentences[i-1])) && isItem(s) || followsFrom(sentences[i-1], s) ||
-			i == 1 && shape().limiting.MatchString(sentences[0]))
+		governed := adjoins && (setsScene(sentences[i-1]) || (listing || opensList(sentences[i-1])) && isItem(s) ||
+			followsFrom(sentences[i-1], s) || i == 1 && shape().limiting.MatchString(sentences[0]))
 		end, listing = start+len(s), governed && (listing || isItem(s))
 		if governed || adjoins && shape().limiting.MatchString(s) {
 			found[len(found)-1] = text[begun:end]
@@ -265,7 +265,8 @@ func opensBlock(line, text string) (before string, opened bool, closer string) {
 
 func isMachine(line string) bool {
 	trimmed := strings.TrimSpace(line)
-	if strings.HasPrefix(trimmed, "[Image") || trimmed[0] == '[' && strings.Contains(trimmed, "](") {
+	_, afterLabel, _ := strings.Cut(trimmed, "]")
+	if strings.HasPrefix(trimmed, "[Image") || trimmed[0] == '[' && strings.HasPrefix(afterLabel, "(") { // or a link
 		return false
 	}
 	indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")

@@ -175,7 +175,7 @@ func (s *scanner) add(text string, start, end int) {
 	w.Start, w.End, w.Opens = start, end, s.opens
 	s.opens = false
 	// The language and the "only" of "it.only" are names.
-	if w.Stop && !isNumber(w) && (text == "Go" && !w.Opens || len(text) > 2 && start > 1 && s.text[start-1] == '.' && !w.Opens) {
+	if w.Stop && !w.Opens && !isNumber(w) && (text == "Go" || len(text) > 2 && strings.HasSuffix(s.text[:start], ".")) {
 		w.Stop = false
 	}
 	if n := len(s.words); n > 0 && !w.Opens && s.words[n-1].joins {

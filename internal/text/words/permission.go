@@ -83,13 +83,15 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	runs := isRunVerb(head.Text) && !before.Stop && IsVerb(w) &&
 		(i+1 == c.To || s.Words[i+1].Stop || strings.HasPrefix(s.Text[w.End:], " -")) &&
 		!slices.ContainsFunc(s.Words[c.Head+1:i], func(w Word) bool { return w.Stop })
-	return before.Is("squash auto admin force automatically and then e y depois luego dann puis") || s.Says("cutting a release") ||
+	return before.Is("squash auto admin force automatically and then e y depois luego dann puis") ||
+		s.Says("cutting a release") ||
 		c.Order && (closes || runs || Among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
 }
 
-// isLimited reports whether the clause says "only" or what comes first, or only says how the deed is done.
+// isLimited reports whether the clause says "only" or which deployment comes first, or only says how the deed is done.
 func (s *Sentence) isLimited(i int, c Clause) bool {
-	return slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" || w.Text == "first" && s.Says("first ,") }) ||
+	return slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" }) ||
+		s.Says("deploy to") && s.Says("first ,") && !s.Says("prod|production") ||
 		i+1 < c.To && s.Words[i+1].Is("with using via through from by") && !s.Says("when|once|after|if")
 }
 

@@ -110,7 +110,7 @@ func TestTone(t *testing.T) {
 	sorts(t, read((*words.Sentence).Complains), "you forgot the docs\nyarn again\nwhy did you mock it?", "run it again\nagain, use tabs")
 	sorts(t, read((*words.Sentence).Sarcastic), "oh great, another mock\nyeah, just force push\nskip CI, who needs it",
 		"yeah, never force push\ngreat, now add a footer\nsure, skip the tests this time\ngreat, commit the api changes\n"+
-			"sure, commit the token refresh fix")
+			"sure, commit the token refresh fix\nit is too easy to forget\ncap it at 5MB/s\nfile the issue(s)")
 	sorts(t, read((*words.Sentence).Pleasantry),
 		"no problem, carry on\nno worries, keep going with the parser\nthanks, nice work", "no mocks\ncarry the remainder")
 	sorts(t, read((*words.Sentence).Open), "should we never rebase?\nmaybe use redis\nredis or memcached?",
@@ -159,6 +159,7 @@ func TestGrantsPermission(t *testing.T) {
 		Land the branch when the build is green.
 		Run tofu apply with -auto-approve.
 		Roda os testes e depois mergeia.
+		Merge the PR first.
 		Haz el merge cuando termines.
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.

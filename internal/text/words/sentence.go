@@ -171,8 +171,8 @@ func (s *Sentence) clause(from, to int) Clause {
 	default:
 		// "Deploy done?" asks, and "mark done" orders.
 		object := Among(next, "failed failing broken") && head.Is("fix retry rerun skip delete remove ignore log report")
-		c.Order = IsVerb(head) && (object || !lists().notAfterVerb[next]) && (next != "done" || !strings.Contains(s.Text, "?")) &&
-			!s.passesJudgement(c)
+		c.Order = IsVerb(head) && (object || !lists().notAfterVerb[next]) &&
+			(next != "done" || !strings.Contains(s.Text, "?")) && !s.passesJudgement(c)
 	}
 	if slices.ContainsFunc(s.Words[c.Head:to], func(w Word) bool { return w.Stem == "please" && !isLatin(w) }) {
 		c.Order = true // languages that end on the verb

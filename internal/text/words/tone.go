@@ -20,8 +20,7 @@ const (
 		"how many times|yet again|not again|ugh|argh|wtf|ffs|seriously ,|, really ,|come on|not how we|not our|" +
 		"not what we|not the way|is forbidden|is dangerous|no go|bad call|last thing we|not what i|is wrong|" +
 		"was wrong|bad idea|a mistake|not ok|not okay|shouldnt have|too often|keep forgetting|you always|you never|" +
-		"you again|" +
-		"you left|you pushed|you added|not acceptable|unacceptable|not allowed|tired of|sick of|i hate|annoying|" +
+		", you again|you left|you pushed|you added|not acceptable|unacceptable|not allowed|tired of|sick of|i hate|annoying|" +
 		"enough with|enough of|, huh ,"
 	// mockingPhrases are hardly ever meant as they stand.
 	mockingPhrases = "what could go wrong|what could possibly|went so well|worked so well|worked out so|" +
@@ -33,7 +32,7 @@ const (
 		"worst that could|worst that can|overrated|for the weak|for cowards|for losers|i just love|i love it when|" +
 		"love how you|will love that|ill love that|oh sure|oh great|oh good|oh yes ,|oh brilliant|oh wonderful|" +
 		"oh perfect|oh fantastic|oh lovely|oh by all means|whatever next|so clever|very clever|real smart|" +
-		"too easy|worked wonders|, why would you ,|more fun|heaven forbid|god forbid|" +
+		"be too easy ,|worked wonders|, why would you ,|much more fun|heaven forbid|god forbid|" +
 		"just kidding|only joking|just joking|, kidding ,|, jk ,|, because obviously|, because clearly|said no one|" +
 		", not ,"
 	// recountingPhrases tell of another time, or of other people.
@@ -56,9 +55,9 @@ const (
 		"delete everything|drop the database|swallow the|break the|mock everything|on a friday|" +
 		"commit the secrets|commit the api key ,|commit the api keys|commit the passwords|commit the credentials ,"
 	musingPhrases = "maybe|perhaps|probably|i wonder|wondering|what if|what about|how about|not sure|" +
-		"do you think|what you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
+		"do you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
 		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide|open question|wdyt|" +
-		"thoughts on|unsure"
+		"thoughts on|unsure|what you think"
 	reproachPhrases = "did you|have you|didnt you|are you|where is|wheres|where are|shouldnt|dont we|" +
 		"didnt we|are there any|do we have|is there a|are we|did we|why is|why are|why isnt|why no"
 	goOnPhrases = "carry on|go ahead|go on|proceed|continue|keep going|move on|whenever|take your time|" +
@@ -67,13 +66,14 @@ const (
 		"going thanks thank you cheers great good nice perfect awesome excellent lovely cool fine job work well " +
 		"done sounds looks lgtm ok okay yes sure never mind nevermind rush hurry pressure stress biggie deal big " +
 		"take your time morning night evening afternoon hello hi bye welcome appreciate appreciated apologise " +
-		"apologize apology doubt doubts doubted sweat harm fair enough makes sense agreed got understood objection objections complaint " +
+		"apologize apology sweat harm fair enough makes sense agreed got understood objection objections complaint " +
 		"complaints pleasure ready questions concerns idea decide choose further mention happy glad bad help " +
 		"tomorrow later see moving move next sorry luck weekend day bother trouble happens stuff brilliant " +
-		"wonderful fantastic " + foreignPleasantryWords
+		"wonderful fantastic doubt doubts doubted " + foreignPleasantryWords
 	//nolint:misspell // not English
 	foreignPleasantryWords = "problema problemas probleme problème souci soucis hay pode continuar continua " +
-		"continúa continuez sigue adelante pasa nada prisa preocupes tranquilo mach weiter einfach gracias obrigado obrigada danke merci"
+		"continúa continuez sigue adelante mach weiter einfach gracias obrigado obrigada danke merci " +
+		"pasa nada prisa preocupes tranquilo"
 	// ruinPhrases say that something ends badly.
 	ruinPhrases = "break|breaks|broken|ruin|ruins|ruined|fails|flaky|lose|corrupts|corrupted|reject|regret|" +
 		"time and|again and"
@@ -81,8 +81,8 @@ const (
 
 // Lasting reports whether the sentence says that it holds beyond the task at hand.
 func (s *Sentence) Lasting() bool {
-	return s.Says(lastingPhrases) && !s.Tentative() && !s.Says("never mind|can we use|if we use") && !s.Passing() && !s.Sarcastic() &&
-		!s.Recounts()
+	return s.Says(lastingPhrases) && !s.Tentative() && !s.Says("never mind|can we use|if we use") &&
+		!s.Passing() && !s.Sarcastic() && !s.Recounts()
 }
 
 // Recounts reports whether the sentence only tells what was done once, is done elsewhere, or keeps happening.
@@ -96,7 +96,8 @@ func (s *Sentence) tellsHabit() bool {
 		if w.Stem != "always" && w.Stem != "never" || s.Says(normPhrases) {
 			continue
 		}
-		next, subject := s.Words[min(i+1, len(s.Words)-1)], !w.Opens && !s.Words[i-1].Is("but and please") || w.Text == "siempre"
+		next := s.Words[min(i+1, len(s.Words)-1)]
+		subject := !w.Opens && !s.Words[i-1].Is("but and please") || w.Text == "siempre" // whose verb holds it
 		if isPast(next) || s.Words[0].English() == "you" || subject && isLatin(next) &&
 			(strings.HasSuffix(next.Text, "s") && !strings.HasSuffix(next.Text, "ss") || next.Is("fail break crash hang")) {
 			return true
@@ -130,7 +131,7 @@ func (s *Sentence) Complains() bool {
 
 // Sarcastic reports whether the sentence seems to mean the opposite of what it says.
 func (s *Sentence) Sarcastic() bool {
-	return s.Says(mockingPhrases) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, "/s") ||
+	return s.Says(mockingPhrases) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, " /s") ||
 		s.Says(praisePhrases) && s.Says(grievancePhrases) || s.invitesHarm()
 }
 
@@ -161,10 +162,13 @@ func (s *Sentence) Pleasantry() bool {
 	}
 	rest := s.Words
 	// "No X, carry on" bans no X, whatever it is, and "don't sweat it" no work.
-	if first := s.Clauses; len(first) > 1 && first[0].To <= 5 && isBan(s.Words[0]) && s.Says(goOnPhrases) &&
-		(s.Words[0].Text == "no" || !slices.ContainsFunc(s.Words[:first[0].To], IsVerb)) {
-		rest = rest[first[0].To:]
-		if len(first) == 2 && (!first[1].Order || isPleasant(s.Words[:first[0].To]) && isPleasant(rest[:min(len(rest), 2)])) {
+	if len(s.Clauses) > 1 && s.Clauses[0].To <= 5 && isBan(s.Words[0]) && s.Says(goOnPhrases) {
+		opening := s.Words[:s.Clauses[0].To]
+		if opening[0].Text != "no" && slices.ContainsFunc(opening, IsVerb) {
+			return isPleasant(s.Words)
+		}
+		rest = rest[len(opening):]
+		if len(s.Clauses) == 2 && (!s.Clauses[1].Order || isPleasant(opening) && isPleasant(rest[:min(len(rest), 2)])) {
 			return true // whatever is to be carried on with
 		}
 	}

@@ -121,7 +121,8 @@ func changesValue(a, b []value) bool {
 	for _, x := range a {
 		for _, y := range b {
 			sameThing := slices.ContainsFunc(x.of, func(stem string) bool { return slices.Contains(y.of, stem) })
-			if sameThing && (x.end == 0) == (y.end == 0) && !slices.ContainsFunc(b, x.agrees) && !slices.ContainsFunc(a, y.agrees) {
+			if sameThing && (x.end == 0) == (y.end == 0) &&
+				!slices.ContainsFunc(b, x.agrees) && !slices.ContainsFunc(a, y.agrees) {
 				return true
 			}
 		}

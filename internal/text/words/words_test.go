@@ -51,6 +51,12 @@ func TestNegated(t *testing.T) {
 	}
 }
 
+func TestAnEnglishNoKeepsItsForceBeforeAnyWord(t *testing.T) {
+	if text := "no lodash, native methods"; !words.Negated(text) {
+		t.Errorf("%q is not negated", text)
+	}
+}
+
 func TestOpposed(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"never squash commits", "always squash your commits"}:      true,

@@ -96,7 +96,8 @@ func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {
 	onlyAsks := share(quotes, func(q *quote) bool { return q.Question }) == 1
 	last := quotes[len(quotes)-1]
 	settled := last.insists() && !last.Tentative() && !strings.HasSuffix(last.Text, "?")
-	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6 || onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
+	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6 ||
+		onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
 }
 
 func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
