@@ -15,7 +15,7 @@ const (
 		"in the repo|in the codebase|of us|everybody"
 	ownPhrases = "i|im|me|my|mine"
 	// firmTeamPhrases show it whoever speaks.
-	firmTeamPhrases = "team rule|team convention|us all|we all|we always|we never|we use|we dont"
+	firmTeamPhrases = "team rule|team convention|us all|we all|we always|we never"
 	// choosingPhrases tell a decision when they open the text.
 	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|go with|stick with|" +
 		"sticking with"
@@ -29,19 +29,20 @@ var (
 	plainLead = regexp.MustCompile(`(?i)^(?:always|never|use|don't|do|run|prefer|keep|avoid|we|we['’]re|our|the|in|when|before|after) `)
 	// labelled and leading find a reason that is marked as one.
 	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why|reason): (.+)| \((?:why|reason): (.+)\)\.?)$`)
-	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), (.+)$`)
-	// choiceReason parts a choice from what is given as its reason, and choiceAside from what is if it is a
-	// statement. In a rule, either may as well bring more of the rule.
-	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?:, as|,? (?:given that|so that|due to|the reason is(?: that)?)) (.+?)\.?$`)
-	choiceAside  = regexp.MustCompile(`(?i)^(.+?)(?:(?: (?:--?|—|–)|[;.]) (.+?)| \((.+)\)| as (.+ (?:is|are|has|have) .+?))\.?$`)
-	passedOver   = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|(?:chose|chosen|picked) .+? over) (.+?)\.?$`)
+	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), ((?:we|the team)\b.+)$`)
+	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
+	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?: (?:--?|—|–)|, as|,? given that|, the reason is(?: that)?) (.+?)\.?$`)
+	// choiceAside does so only once both alternatives are named: "store times as UTC" is all choice.
+	choiceAside = regexp.MustCompile(`(?i)^(.+?)(?:(?:,? (?:so that|due to|as)|[;.]) (.+?)| \((.+)\))\.?$`)
+	passedOver  = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|^do not|decided (?:against|not to)|` +
+		` in favou?r of|(?:chose|chosen|picked|went with) .+? over) (.+?)\.?$`)
 )
 
 // readMemo makes a pattern of the person's words: it splits off the reason, and tells a decision by how it opens.
 func readMemo(text string, artifact record.Artifact) record.Pattern {
 	p := record.Pattern{Origin: record.OriginRemember, Kind: record.PatternRule, Score: 1}
 	p.Title, p.Reason = splitMemo(text)
-	if said := words.Read(strings.ReplaceAll(p.Title, "I/O", "IO")); said.Says(firmTeamPhrases) ||
+	if said := words.Read(strings.ReplaceAll(p.Title, "I/O", "IO")); said.Says(firmTeamPhrases) && !said.Says("my machine|my laptop") ||
 		said.Says(teamPhrases) && !said.Says(ownPhrases) {
 		p.Scope = record.ScopeProject
 	}
@@ -69,20 +70,20 @@ func chooses(title string) bool {
 	const opening = 4 // words
 	fields := strings.Fields(title)
 	start, whole := words.Read(strings.Join(fields[:min(len(fields), opening)], " ")), words.Read(title)
-	return start.Says(choosers) && start.Says(choosingPhrases) && !start.Says("always|never") &&
+	return start.Says(choosers) && start.Says(choosingPhrases) && !start.Says("always|never|we stick|we go") &&
 		(!start.Says("agreed") || !whole.Says("always|never"))
 }
 
 // splitChoice takes for a reason only one sentence that limits nothing.
 func splitChoice(text string) (choice, reason string) {
-	const fewest = 3 // words, in a statement
 	for _, form := range []*regexp.Regexp{choiceReason, choiceAside} {
 		m := form.FindStringSubmatch(text)
 		if m == nil {
 			continue
 		}
 		s := words.Read(strings.Join(m[2:], ""))
-		if len(words.Sentences(s.Text)) == 1 && (form == choiceReason || len(s.Words) >= fewest && !s.Orders()) &&
+		if len(words.Sentences(s.Text)) == 1 && len(s.Words) > 1 && (form == choiceReason || passedOver.MatchString(m[1])) &&
+			(!s.Orders() || strings.HasPrefix(text[len(m[1]):], ", ")) &&
 			!s.Says(", long as|, well as|, soon as|, of|, a|, an|, but|, only|, except|, unless|, if|, for|, until|, not") {
 			return m[1], strings.Join(m[2:], "")
 		}

@@ -16,14 +16,15 @@ type Claim struct {
 	numbers    []string // wanted or not
 	code       []string // the code spans, in which a small difference is a real one
 	under      []string // by term: the "before", "onto" or the like that it stands behind
+	bound      string   // "least" or "most"
 	conditions []string // the words that say when it holds
 }
 
 const (
 	conditionWords = "if when whenever unless except until while otherwise without but where once before " +
-		"after least most"
+		"after"
 	// directionWords make the order of what stands around them matter.
-	directionWords = "before after onto into from to over than"
+	directionWords = "before after onto into from over than"
 	// forceWords leave a rule's subject as it is.
 	forceWords = "use using used uses run running prefer important critical note make forbidden moved " +
 		"switched switch longer"
@@ -41,6 +42,9 @@ func ClaimOf(text string) Claim {
 		under = directionAt(w, under)
 		if Among(w.Text, conditionWords) && !slices.Contains(c.conditions, w.Text) {
 			c.conditions = append(c.conditions, w.Text)
+		}
+		if w.Is("least most") {
+			c.bound = w.Text
 		}
 		if isNumber(w) {
 			c.numbers = append(c.numbers, w.Text)
@@ -78,7 +82,7 @@ func ClaimOf(text string) Claim {
 
 // directionAt returns the direction that holds from this word on. All that follows a "before" comes later.
 func directionAt(w Word, current string) string {
-	if w.Opens {
+	if w.Opens || w.Text == "to" && current == "from" {
 		current = ""
 	}
 	if w.Is(directionWords) && current != "before" {
@@ -131,6 +135,9 @@ func (c Claim) Contradicts(other Claim) bool {
 	}
 	own, others := c.beyond(other), other.beyond(c)
 	switch {
+	case changesValue(c.values, other.values) && c.values[0].isName():
+		// Hotfixes and fixtures have places of their own.
+		return slices.Equal(slices.Sorted(slices.Values(c.subject)), slices.Sorted(slices.Values(other.subject)))
 	case changesValue(c.values, other.values):
 		return own+others == 0 && !c.Neighbours(other) || own+others == 1 && !c.namesMore(other) && !other.namesMore(c)
 	case c.choosesOtherwise(other):
@@ -159,6 +166,9 @@ func (c Claim) Restates(other Claim) bool {
 // Neighbours reports whether the two are alike but for one thing in one place, as with "document public functions" and
 // "document private functions", or put the same things in another order. They are then different rules.
 func (c Claim) Neighbours(other Claim) bool {
+	if c.bound != "" && other.bound != "" && c.bound != other.bound {
+		return true
+	}
 	var here, there []string // the directions that a shared term stands behind in one of them only
 	for i, w := range c.terms {
 		j := other.index(w.Stem)

@@ -27,7 +27,7 @@ type shapes struct {
 // shape compiles on first use, since the hook program mostly reads no prose.
 var shape = sync.OnceValue(func() shapes {
 	return shapes{
-		machine: regexp.MustCompile(`^(?:\$[^a-z]|[%❯➜>|│┃╭╰┌└├⎿⏺●✓✔✗✘✖×⚠❌✅{}\[]|\+\+\+|@@|//|/\*|PS [A-Z]:|\S+@\S+[:$ ]` +
+		machine: regexp.MustCompile(`^(?:[$%❯➜>|│┃╭╰┌└├⎿⏺●✓✔✗✘✖×⚠❌✅{}\[]|\+\+\+|@@|//|/\*|PS [A-Z]:|\S+@\S+[:$ ]` +
 			`|\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\S+\.\w{1,4}(?::| \()\d+|at \S+ \(|File "|Traceback|Caused by|Uncaught` +
 			`|(?:npm|yarn|pnpm) (?i:err|warn|notice)|(?:added|removed|changed|audited) \d+ packages` +
 			`|\d+ (?:\w+ severity )?vulnerabilit|To address (?:all )?issues|Cannot find module` +

@@ -196,10 +196,14 @@ func TestContradicts(t *testing.T) {
 		Time out after 20s. | Time out after 20m.
 		Put fixtures in testdata/. | Put fixtures in fixtures/.
 		Open PRs against develop. | Open PRs against stable.
+		Retry at most 3 times. | Retry 5 times.
 		We use Go 1.21. | We use Go 1.24.
 		Indent with two spaces. | Indent with 4 spaces.`, `
 		Keep files under 600 lines. | Keep classes under 200 lines.
 		Keep files under 600 lines. | No file over 600 lines.
+		Open PRs against develop. | Open hotfix PRs against main.
+		Put tests in tests/. | Put test fixtures in fixtures/.
+		Add Ana as reviewer. | Add Raj as reviewer.
 		Run the tests in api/. | Run the tests in web/.
 		Use cargo nextest, not cargo test. | Run tests with nextest.
 		Use pnpm. | Never use npm.

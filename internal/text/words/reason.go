@@ -13,7 +13,8 @@ func SplitReason(sentence string) (claim, reason string) {
 	for i := max(1, lastLimit(list)); i+2 < len(list); i++ {
 		before, w, next := list[i-1], list[i], list[i+1]
 		switch {
-		case w.Is("because cos coz cuz") && next.Text != "of" && !Among(before.Text, "just only not"),
+		case w.Text == "because" && next.Text != "of" && !Among(before.Text, "just only not"),
+			w.Is("cos coz cuz") && (isSubject(next.Text) || next.Text == "its"),
 			w.Text == "since" && (w.Opens || !isSinceOfTime(list, i)),
 			w.Text == "as" && w.Opens && isSubject(next.Text) && next.Text != "you":
 			return trim(sentence[:w.Start]), trim(sentence[w.End:])

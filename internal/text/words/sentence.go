@@ -165,7 +165,7 @@ func (s *Sentence) clause(from, to int) Clause {
 		// "No changelog again" misses one, and bans nothing.
 		misses := head.Stem == "no" && s.Words[to-1].Stem == "again"
 		c.Order = next != "" && !Among(next, "mind we i") && !lists().notAfterVerb[next] && !misses &&
-			(head.Text != "never" || !isPast(s.Words[c.Head+1]))
+			(head.Text != "never" || !isPast(s.Words[c.Head+1]) || !Among(stemAt(s.Words, c.Head+2), "the it a"))
 	case head.Text == "do":
 		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
 	default:

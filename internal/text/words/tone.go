@@ -32,15 +32,15 @@ const (
 		"worst that could|worst that can|overrated|for the weak|for cowards|for losers|i just love|i love it when|" +
 		"love how you|will love that|ill love that|oh sure|oh great|oh good|oh yes ,|oh brilliant|oh wonderful|" +
 		"oh perfect|oh fantastic|oh lovely|oh by all means|whatever next|so clever|very clever|real smart|" +
-		"be too easy ,|worked wonders|, why would you ,|much more fun|heaven forbid|god forbid|" +
+		"be too easy ,|worked wonders|, why would you ,|much more fun|heaven forbid|" +
 		"just kidding|only joking|just joking|, kidding ,|, jk ,|, because obviously|, because clearly|said no one|" +
 		", not ,"
 	// recountingPhrases tell of another time, or of other people.
 	recountingPhrases = "we used to|i used to|you used to|they used to|was told|were told|would always|would never|" +
 		"back then|some people|other people|other teams|my old|our old|last job|, last time you"
-	// normPhrases say how things are meant to be.
-	normPhrases = "should|must|shouldnt|mustnt|has to|have to|need|needs|belong|belongs|go in|goes in|go through|" +
-		"goes through|lives|uses|gets|comes|is always|are always|is never|are never|we"
+	// symptomVerbs tell how a program misbehaves, after an "always" or a "never".
+	symptomVerbs = "fail fails break breaks crash crashes hang hangs freezes times skips loses drops shows loads " +
+		"finishes completes ends stops works appears disappears seems responds resolves arrives recovers reconnects"
 	// praisePhrases mock when they come with a grievance.
 	praisePhrases = ", brilliant ,|, wonderful ,|, fantastic ,|, lovely ,|, marvellous ,|, marvelous ,|" +
 		", bravo ,|, splendid ,|, terrific ,|, just great ,|, just perfect ,|great idea|brilliant idea|great job|" +
@@ -57,11 +57,11 @@ const (
 	musingPhrases = "maybe|perhaps|probably|i wonder|wondering|what if|what about|how about|not sure|" +
 		"do you think|thoughts ,|should we|shall we|would it|might be|might want|i guess|is it worth|or not ,|" +
 		"thinking about|thinking of|considering|whether to|whether we|torn|undecided|cant decide|open question|wdyt|" +
-		"thoughts on|unsure|what you think"
+		"thoughts on|what you think"
 	reproachPhrases = "did you|have you|didnt you|are you|where is|wheres|where are|shouldnt|dont we|" +
 		"didnt we|are there any|do we have|is there a|are we|did we|why is|why are|why isnt|why no"
 	goOnPhrases = "carry on|go ahead|go on|proceed|continue|keep going|move on|whenever|take your time|" +
-		"crack on|onwards|as you were|for asking|nailed|well done|good job|nice work|great work|out loud|all good|spot on"
+		"crack on|onwards|for asking|nailed it|out loud|spot on"
 	pleasantryWords = "no problem problems prob worries worry np carry on go ahead continue proceed keep " +
 		"going thanks thank you cheers great good nice perfect awesome excellent lovely cool fine job work well " +
 		"done sounds looks lgtm ok okay yes sure never mind nevermind rush hurry pressure stress biggie deal big " +
@@ -69,7 +69,7 @@ const (
 		"apologize apology sweat harm fair enough makes sense agreed got understood objection objections complaint " +
 		"complaints pleasure ready questions concerns idea decide choose further mention happy glad bad help " +
 		"tomorrow later see moving move next sorry luck weekend day bother trouble happens stuff brilliant " +
-		"wonderful fantastic doubt doubts doubted " + foreignPleasantryWords
+		"wonderful fantastic doubt doubts doubted crack onwards nailed spot asking loud thinking friend mate " + foreignPleasantryWords
 	//nolint:misspell // not English
 	foreignPleasantryWords = "problema problemas probleme problème souci soucis hay pode continuar continua " +
 		"continúa continuez sigue adelante mach weiter einfach gracias obrigado obrigada danke merci " +
@@ -90,20 +90,19 @@ func (s *Sentence) Recounts() bool {
 	return !s.Orders() && (s.Says(recountingPhrases) || s.tellsHabit())
 }
 
-// tellsHabit recognises "the export always times out", which lays down no rule as "prices are always cents" does.
+// tellsHabit recognises "the export always times out" and "never updated it, did you". They lay down no rule.
 func (s *Sentence) tellsHabit() bool {
-	for i, w := range s.Words {
-		if w.Stem != "always" && w.Stem != "never" || s.Says(normPhrases) {
-			continue
-		}
-		next := s.Words[min(i+1, len(s.Words)-1)]
-		subject := !w.Opens && !s.Words[i-1].Is("but and please") || w.Text == "siempre" // whose verb holds it
-		if isPast(next) || s.Words[0].English() == "you" || subject && isLatin(next) &&
-			(strings.HasSuffix(next.Text, "s") && !strings.HasSuffix(next.Text, "ss") || next.Is("fail break crash hang")) {
+	if !s.Says("always|never") || s.Says("should|must|shouldnt|mustnt|has to|have to|need|needs|we") {
+		return false
+	}
+	for i, w := range s.Words[1:] {
+		if Among(s.Words[i].Stem, "always never") && (w.Is(symptomVerbs) || isPast(w) && Among(stemAt(s.Words, i+2), "the it a")) {
 			return true
 		}
 	}
-	return false
+	// Spanish has no "you" to tell a complaint by, but a "my".
+	return s.Words[0].English() == "you" || s.Says("goes away") ||
+		s.Words[0].Text == "siempre" && slices.ContainsFunc(s.Words, func(w Word) bool { return w.Is("mi mis") })
 }
 
 // Warns reports whether what looks like an order is a threat: "touch it and the build breaks".
@@ -146,7 +145,8 @@ func (s *Sentence) invitesHarm() bool {
 func (s *Sentence) Tentative() bool {
 	return s.Question || s.Says(musingPhrases) ||
 		strings.ContainsAny(s.Text, "?？") &&
-			!s.Says("can you|could you|would you|will you|can u|please|, ok ,|, okay ,|remember|understood|got it|clear ,")
+			!s.Says("can you|could you|would you|will you|can u|please|, ok ,|, okay ,|remember|understood|got it|"+
+				"we clear|, yeah ,|, alright ,") && !(s.Says(", right ,") && s.Says("always|never"))
 }
 
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.
@@ -162,13 +162,10 @@ func (s *Sentence) Pleasantry() bool {
 	}
 	rest := s.Words
 	// "No X, carry on" bans no X, whatever it is, and "don't sweat it" no work.
-	if len(s.Clauses) > 1 && s.Clauses[0].To <= 5 && isBan(s.Words[0]) && s.Says(goOnPhrases) {
-		opening := s.Words[:s.Clauses[0].To]
-		if opening[0].Text != "no" && slices.ContainsFunc(opening, IsVerb) {
-			return isPleasant(s.Words)
-		}
-		rest = rest[len(opening):]
-		if len(s.Clauses) == 2 && (!s.Clauses[1].Order || isPleasant(opening) && isPleasant(rest[:min(len(rest), 2)])) {
+	if len(s.Clauses) > 1 && s.Clauses[0].To <= 3 && isBan(s.Words[0]) && s.Says(goOnPhrases) &&
+		(s.Words[0].Text == "no" || !slices.ContainsFunc(s.Words[:s.Clauses[0].To], IsVerb)) {
+		rest = rest[s.Clauses[0].To:]
+		if len(s.Clauses) == 2 && isPleasant(s.Words[:s.Clauses[0].To]) && isPleasant(rest[:min(len(rest), 2)]) {
 			return true // whatever is to be carried on with
 		}
 	}

@@ -15,6 +15,8 @@ type value struct {
 	caps       bool // "never more than 80"
 }
 
+func (v value) isName() bool { return v.end > 0 }
+
 func (v value) holds(w Word) bool { return v.start <= w.Start && w.End <= v.end }
 
 const (
@@ -31,7 +33,7 @@ const (
 var named = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i:\b(?:put|place|store|save|keep|go|goes|lives?|belongs?)\b[^,;]*? (?:in|into|under) ` +
 		`(?:the )?)\x60?([\w.-]*/[\w./-]*)|(?i:\b(?:prs?|requests?|branch(?:es)?)\b[^,;]*? (?:against|off) (?:of |the )?)` +
-		`\x60?([\w/-]+)|(?i:\b(?:use|add|set|assign) )\x60?([\w.@/-]+)\x60? as (?:the |reviewer|assignee)`)
+		`\x60?([\w/-]+)|(?i:\b(?:use|add|set|assign) )\x60?([\w.@/-]+)\x60? as the `)
 })
 
 func isNumber(w Word) bool {
@@ -121,7 +123,7 @@ func changesValue(a, b []value) bool {
 	for _, x := range a {
 		for _, y := range b {
 			sameThing := slices.ContainsFunc(x.of, func(stem string) bool { return slices.Contains(y.of, stem) })
-			if sameThing && (x.end == 0) == (y.end == 0) &&
+			if sameThing && x.isName() == y.isName() &&
 				!slices.ContainsFunc(b, x.agrees) && !slices.ContainsFunc(a, y.agrees) {
 				return true
 			}

@@ -123,6 +123,9 @@ func (q *quote) cut(shared map[string]float64) {
 // it, none of which negates it or sets a condition.
 func (q *quote) mayStartAt(clause int) bool {
 	c := q.Clauses[clause]
+	if first := q.Words[c.From]; first.Text == "and" && !first.Opens && !q.Clauses[clause-1].Order {
+		return false // "the keys are renewed and present in the vault"
+	}
 	if !c.Order && (c.Head == c.To || !q.Clauses[clause-1].Order && q.Clauses[clause-1].Head < c.From-2) &&
 		!q.Says(", "+q.Words[c.From].Text+" ,") {
 		return false
@@ -186,7 +189,7 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 	title, insisted := words.Read(q.title), insisting >= 0.5
 	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
 		unfit.MatchString(q.title) ||
-		!q.Rules() && (mendsOneCase.MatchString(q.title) || q.Cues.Has("particular") && !q.Says("component|shared")) {
+		!q.Rules() && (mendsOneCase.MatchString(q.title) || q.Cues.Has("particular") && !q.Cues.Has("ban") && !q.Says("component")) {
 		return false
 	}
 	for i, w := range title.Words {
