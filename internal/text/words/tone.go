@@ -146,7 +146,7 @@ func (s *Sentence) Tentative() bool {
 	return s.Question || s.Says(musingPhrases) ||
 		strings.ContainsAny(s.Text, "?？") &&
 			!s.Says("can you|could you|would you|will you|can u|please|, ok ,|, okay ,|remember|understood|got it|"+
-				"we clear|, yeah ,|, alright ,") && !(s.Says(", right ,") && s.Says("always|never"))
+				"we clear|, yeah ,|, alright ,") && (!s.Says(", right ,") || !s.Says("always|never"))
 }
 
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.
