@@ -103,7 +103,8 @@ func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	switch w := s.Words[i]; w.Stem {
 	case "merg", "automerg":
 		// Bringing the main branch into one's own, and merge conflicts, harm nobody.
-		return !inCode && !Among(stemAt(rest, 0), "main origin upstream latest conflict commit")
+		return !inCode && !Among(stemAt(rest, 0), "main origin upstream latest conflict commit") &&
+			!s.Says("it into the branch|it into your branch|it into the feature branch")
 	case "publish", "releas", "deploy", "ship":
 		return (!inCode || w.Stem == "deploy") && !Among(stemAt(rest, 0), "process checklist script step branch build is are")
 	case "land":

@@ -164,6 +164,7 @@ func TestGrantsPermission(t *testing.T) {
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.
 		Watch the checks of a PR that is about to be merged.
+		Pull main and merge it into your branch.
 		Release the lock in a deferred call.
 		Merge duplicate rules in the stylesheet.
 		Migrations must be reviewed before they get deployed.
