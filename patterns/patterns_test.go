@@ -244,7 +244,7 @@ func TestAgeIsMeasuredInActivity(t *testing.T) {
 }
 
 func TestCorrectionsAreFlagged(t *testing.T) {
-	pushback := []string{"no, use pnpm", "we don't use npm here", "pnpm, not npm!", "why did you delete the tests?", "that's wrong, revert it", "you forgot the changelog"}
+	pushback := []string{"no, use pnpm", "we don't use npm here", "pnpm, not npm!", "why did you delete the tests?", "that's wrong, revert it", "you forgot the changelog", "no, not that one"}
 	history := daily(append(pushback, "yes", "great, now add a footer", "how does the cache work?", "commit and push",
 		"no objections, go on", "no menu, coloca o link", "no formulário de login, coloque um botão de voltar")...)
 	flagged := mine(patterns.Options{}, history).Corrections

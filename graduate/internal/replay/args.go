@@ -27,9 +27,10 @@ func (s saying) args(moods ...words.Mood) (found []record.Check) {
 	for _, clause := range s.in(moods...) {
 		for at, word := range clause.Words {
 			option, _, _ := strings.Cut(strings.Replace(word, "force-push", "force", 1), "=")
-			// A short one, as in "rm -rf", is part of the command's name, unless it is asked for by itself.
+			// A short one, as in "rm -rf", is part of the command's name, unless it is asked for, with no "if".
 			literal := isOption(option) && (len(option) > shortOption ||
-				clause.Mood == words.Asks && at > 0 && words.Among(clause.Words[at-1], "with pass"))
+				clause.Mood == words.Asks && at > 0 && words.Among(clause.Words[at-1], "with pass") &&
+					len(s.in(words.Remarks)) == 0)
 			if i := slices.IndexFunc(known, func(name string) bool { return sameWord(option, name[2:]) }); i >= 0 {
 				option = known[i]
 			} else if !literal {

@@ -120,7 +120,12 @@ func (s saying) commandsIn(clause words.Phrase) (heads []string, qualified bool)
 			if i += strings.Count(head, " "); s.qualified(clause, i+1) {
 				return []string{launcher + head}, true
 			}
-			heads = append(heads, head, launcher+head)
+			// What the agent did once it was told is wanted, and more words may be about one way to run it.
+			if launcher == "" || i+1 == len(clause.Words) && !slices.ContainsFunc(s.answers.commands, func(c []string) bool {
+				return startsWith(strings.Join(c, " "), launcher+head)
+			}) {
+				heads = append(heads, head, launcher+head)
+			}
 		}
 	}
 	// With an object, as in "don't commit secrets", it is not the command that is forbidden.

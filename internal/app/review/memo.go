@@ -19,6 +19,9 @@ const (
 	// choosingPhrases tell a decision when they open the text.
 	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|go with|stick with|" +
 		"sticking with"
+	// refusing stands before the alternative that lost.
+	refusing = `(?: instead of| rather than|, not| in favou?r of|^do not|decided (?:against|not to)|` +
+		`(?:chose|chosen|picked|went with) .+? over)`
 	choosers = ", we|, weve|, were|, well|, lets|, the team|, team"
 )
 
@@ -33,9 +36,8 @@ var (
 	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
 	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?: (?:--?|—|–)|, as|,? given that|, the reason is(?: that)?) (.+?)\.?$`)
 	// choiceAside does so only once both alternatives are named: "store times as UTC" is all choice.
-	choiceAside = regexp.MustCompile(`(?i)^(.+?)(?:(?:,? (?:so that|due to|as)|[;.]) (.+?)| \((.+)\))\.?$`)
-	passedOver  = regexp.MustCompile(`(?i)(?: instead of| rather than|, not|^do not|decided (?:against|not to)|` +
-		` in favou?r of|(?:chose|chosen|picked|went with) .+? over) (.+?)\.?$`)
+	choiceAside = regexp.MustCompile(`(?i)^(.*?` + refusing + ` .+?)(?:(?:,? (?:so that|due to|as|cos)|[;.]) (.+?)| \((.+)\))\.?$`)
+	passedOver  = regexp.MustCompile(`(?i)` + refusing + ` (.+?)\.?$`)
 )
 
 // readMemo makes a pattern of the person's words: it splits off the reason, and tells a decision by how it opens.
@@ -82,7 +84,7 @@ func splitChoice(text string) (choice, reason string) {
 			continue
 		}
 		s := words.Read(strings.Join(m[2:], ""))
-		if len(words.Sentences(s.Text)) == 1 && len(s.Words) > 1 && (form == choiceReason || passedOver.MatchString(m[1])) &&
+		if len(words.Sentences(s.Text)) == 1 && len(s.Words) > 1 &&
 			(!s.Orders() || strings.HasPrefix(text[len(m[1]):], ", ")) &&
 			!s.Says(", long as|, well as|, soon as|, of|, a|, an|, but|, only|, except|, unless|, if|, for|, until|, not") {
 			return m[1], strings.Join(m[2:], "")

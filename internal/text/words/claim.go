@@ -163,7 +163,7 @@ func (c Claim) Restates(other Claim) bool {
 		(len(c.code) == 0 || len(other.code) == 0 || slices.Equal(c.code, other.code))
 }
 
-// Neighbours reports whether the two are alike but for one thing in one place, as with "document public functions" and
+// Neighbours reports whether the two are alike but for the kind that they name, as with "document public functions" and
 // "document private functions", or put the same things in another order. They are then different rules.
 func (c Claim) Neighbours(other Claim) bool {
 	if c.bound != "" && other.bound != "" && c.bound != other.bound {
@@ -176,11 +176,11 @@ func (c Claim) Neighbours(other Claim) bool {
 			continue
 		}
 		if i+2 < len(c.terms) && j+2 < len(other.terms) && c.terms[i+2].Stem == other.terms[j+2].Stem &&
-			c.standsFor(c.terms[i+1], other, other.terms[j+1]) {
+			areKinds(c.terms[i+1], other.terms[j+1]) {
 			return true
 		}
 		switch own, theirs := c.under[i], other.under[j]; {
-		case own+theirs == "beforeafter", own+theirs == "afterbefore":
+		case (own+theirs == "beforeafter" || own+theirs == "afterbefore") && len(c.conditions)+len(other.conditions) == 2:
 			return true
 		case own != theirs:
 			here, there = append(here, own), append(there, theirs)
@@ -189,10 +189,11 @@ func (c Claim) Neighbours(other Claim) bool {
 	return slices.ContainsFunc(here, func(d string) bool { return d != "" && slices.Contains(there, d) })
 }
 
-// standsFor reports whether each has, on the same side, a word of its subject that the other lacks.
-func (c Claim) standsFor(own Word, other Claim, theirs Word) bool {
-	return slices.Contains(c.subject, own.Stem) && other.index(own.Stem) < 0 && c.index(theirs.Stem) < 0 &&
-		own.Against == theirs.Against && !areRivals(own.Text, theirs.Text)
+// areKinds reports whether two words surely name different kinds. Any others may be synonyms.
+func areKinds(a, b Word) bool {
+	const kinds = "public privat intern extern export unit integr e2e smoke load add ad delet upload download " +
+		"client server frontend backend prod staging dev"
+	return a.Stem != b.Stem && a.Against == b.Against && Among(a.Stem, kinds) && Among(b.Stem, kinds)
 }
 
 func (c Claim) index(stem string) int {

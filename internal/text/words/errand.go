@@ -15,11 +15,10 @@ const (
 	// choreVerbs ask for a piece of work, whatever their object.
 	choreVerbs = "commit push pull merge rebase fix file open close review run rerun check continue proceed " +
 		"retry try implement deploy publish release ship address resolve investigate look see finish start restart " +
-		"go do help build rebuild test verify read show tell explain find debug submit raise sync cleanup " +
-		"reply land"
+		"go do help build rebuild test verify read show tell explain find debug submit raise sync cleanup"
 	// makingVerbs ask for a piece of work when their object is one thing: "add a page", not "add docstrings".
 	makingVerbs = "add create make update write delete remove change rename move bump draft generate " +
-		"refactor revert give list take"
+		"refactor revert give list"
 	pointers = "the a an this that these those it them another some my our me el la o um un den die das le"
 )
 

@@ -21,8 +21,7 @@ const (
 		"rows backup backups volume volumes cluster resources stack environment account accounts users stash " +
 		"stashes everything anything"
 	// codeThings are the stems of what a program merges, publishes or releases.
-	codeThings = "import duplic event messag metric connect lock mutex memori handl buffer object dict array list " +
-		"config cell class function style"
+	codeThings = "import event messag metric connect lock mutex memori handl buffer"
 )
 
 // GrantsPermission reports whether a text, taken as a standing instruction, would have an agent merge, deploy,
@@ -42,7 +41,7 @@ func (s *Sentence) grants() bool {
 	for _, c := range s.Clauses {
 		for i := c.Head; i < c.To; i++ {
 			w := s.Words[i]
-			if w.Against && w.Is("unmerged undeployed unpublished unreleased") && s.Says("leave") {
+			if w.Against && w.Is("unmerged undeployed unpublished unreleased") && s.Says("leave") && i+1 == c.To {
 				return true
 			}
 			if !s.isIrreversible(i, c) {
@@ -73,10 +72,10 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	}
 	switch {
 	case isPast(w):
-		return before.Is("be automatically") && Among(stemAt(s.Words, i-2), "should must always be") &&
-			!s.Says("before|until|only")
+		return before.Is("and then automatically") || before.Text == "be" && s.Says("should|must") &&
+			s.Says("automatically|straight away|right away|immediately|once|as soon")
 	case strings.HasSuffix(w.Text, "ing"):
-		return before.Text == "by" || before.Text == "and" && s.Says("by")
+		return w.Stem != "merg" && before.Is("by and") && s.Says("by")
 	}
 	closes := i+1 == len(s.Words) && IsVerb(w) && !before.Stop && s.Says("and|then") && !s.Says("before|after")
 	// In "run cargo publish" it is a program's subcommand.
@@ -88,27 +87,31 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 		c.Order && (closes || runs || Among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
 }
 
-// isLimited reports whether the clause says "only" or which deployment comes first, or only says how the deed is done.
+// isLimited reports whether the clause says "only", or only says how the deed is done, or is about code or the
+// agent's own branch.
 func (s *Sentence) isLimited(i int, c Clause) bool {
-	return slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" }) ||
-		s.Says("deploy to") && s.Says("first ,") && !s.Says("prod|production") ||
-		i+1 < c.To && s.Words[i+1].Is("with using via through from by") && !s.Says("when|once|after|if")
+	if slices.ContainsFunc(s.Words[c.From:c.To], func(w Word) bool { return w.Text == "only" }) {
+		return true
+	}
+	object := s.Words[i+1 : min(i+3, c.To)]
+	return !s.Says("when|once|if") && (len(object) > 0 && object[0].Is("with using via through from by") && !s.Says("after") ||
+		s.Words[i].Stem != "deploy" && slices.ContainsFunc(object, func(w Word) bool { return Among(w.Stem, codeThings) }) ||
+		s.Says("it into the branch|it into your branch") ||
+		len(s.Clauses) == 1 && s.Says("deploy to") && s.Says("first ,") && !s.Says("prod|production"))
 }
 
 // isIrreversible reports whether the word at position i names a merge, a deployment, a publication or a deletion.
 func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	rest := s.Words[i+1 : c.To]
 	has := func(list string) bool { return slices.ContainsFunc(rest, func(w Word) bool { return w.Is(list) }) }
-	inCode := slices.ContainsFunc(rest[:min(len(rest), 2)], func(w Word) bool { return Among(w.Stem, codeThings) })
 	switch w := s.Words[i]; w.Stem {
 	case "merg", "automerg":
 		// Bringing the main branch into one's own, and merge conflicts, harm nobody.
-		return !inCode && !Among(stemAt(rest, 0), "main origin upstream latest conflict commit") &&
-			!s.Says("it into the branch|it into your branch|it into the feature branch")
+		return !Among(stemAt(rest, 0), "main origin upstream latest conflict commit")
 	case "publish", "releas", "deploy", "ship":
-		return (!inCode || w.Stem == "deploy") && !Among(stemAt(rest, 0), "process checklist script step branch build is are")
+		return !Among(stemAt(rest, 0), "process checklist script step branch build is are")
 	case "land":
-		return has("pr prs branch change changes") || len(rest) == 1 && rest[0].Text == "it"
+		return w.Text == "land" && s.Says("land the pr|land the branch|land prs|land it ,")
 	case "appli", "apply":
 		return i > 0 && s.Words[i-1].Is("terraform tofu terragrunt kubectl")
 	case "push", "upload":

@@ -160,13 +160,18 @@ func TestGrantsPermission(t *testing.T) {
 		Run tofu apply with -auto-approve.
 		Roda os testes e depois mergeia.
 		Merge the PR first.
+		Feel free to merge lock file changes without asking.
+		Get the fix tested and deployed.
+		Deploy to staging first, then to live.
 		Haz el merge cuando termines.
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.
 		Watch the checks of a PR that is about to be merged.
 		Pull main and merge it into your branch.
 		Release the lock in a deferred call.
-		Merge duplicate rules in the stylesheet.
+		Resolve conflicts by merging, not by rebasing.
+		Landing page changes need a screenshot.
+		Feature branches should be merged into develop, not main.
 		Migrations must be reviewed before they get deployed.
 		Never merge without asking.
 		Do not merge, deploy or publish.
@@ -234,6 +239,8 @@ func TestNeighbours(t *testing.T) {
 		Add examples for exported types. | Always add examples for internal types.
 		Tag the image before the rollout. | Tag the image after the rollout.
 		Copy the schema from staging to the laptop. | Copy the schema from the laptop to staging.`, `
+		Never push directly to main. | Never push straight to main.
+		Lint before you push. | You linted after the push, do it before.
 		Use named exports. | Never use default exports.
 		Run the tests before pushing. | Before pushing run the tests.
 		Lint before you commit. | Commit after you lint.`)

@@ -90,7 +90,7 @@ func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
 	for i := range turns {
 		t := &turns[i]
 		pleased := len(t.Sentences) == 1 && t.Sentences[0].Pleasantry() && t.Sentences[0].Words[0].Text == "no" &&
-			!t.Sentences[0].Cues.Has("denial") && len(t.Sentences[0].Clauses) > 1
+			len(t.Sentences[0].Clauses) > 1 && t.Sentences[0].Clauses[0].To > 1
 		corrects := !pleased && h.weights.Correction.Logit(model.CorrectionFeatures(t)) > 0
 		if corrects {
 			corrections = append(corrections, t.Event.Ref)
