@@ -28,6 +28,20 @@ func ProveChecks(patterns []record.Pattern, each func(func(record.Transcript) er
 	return proofs, nil
 }
 
+// ReplayChecks runs checks over history. The turns in objections are known to state the checks'
+// rule; other turns count as objections by their words. The results are in the order of the checks.
+func ReplayChecks(checks []record.Check, objections []record.Ref, each func(func(record.Transcript) error) error) ([]record.Replay, error) {
+	trials := make([]replay.Trial, len(checks))
+	for i, c := range checks {
+		trials[i] = replay.Trial{Check: c, Objections: objections}
+	}
+	results, err := replay.Run(trials, each)
+	if err != nil {
+		return nil, fmt.Errorf("replay checks: %w", err)
+	}
+	return results, nil
+}
+
 // KeepCalls saves reading a history again for [ProveChecks] after it has been mined. The history
 // that it returns is whole the first time; later, while they fit in memory, it gives only turns and calls.
 func KeepCalls(each func(func(record.Transcript) error) error) func(func(record.Transcript) error) error {
