@@ -11,6 +11,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/text/plain"
+	"minectl/internal/text/words"
 )
 
 const (
@@ -142,10 +143,23 @@ func (a answer) findings() []finding {
 		a.Decisions[i].Kind = record.PatternDecision
 	}
 	for i, f := range a.SaidOnce {
-		a.SaidOnce[i].Kind, a.SaidOnce[i].Worth = cmp.Or(f.Kind, record.PatternRule), cmp.Or(f.Worth, "medium")
+		a.SaidOnce[i].Kind = cmp.Or(f.Kind, record.PatternRule)
 	}
-	return slices.Concat(a.Patterns, a.Decisions, a.SaidOnce)
+	all, titles := slices.Concat(a.Patterns, a.Decisions, a.SaidOnce), map[string]string{}
+	for i := range all {
+		f := &all[i]
+		f.Worth = worth(strings.ToLower(string(cmp.Or(f.Worth, "medium"))))
+		// Under one key, the second of two different things would lend its quotes to the first.
+		if first := titles[keyOf(f.Key)]; first == "" {
+			titles[keyOf(f.Key)] = f.Title
+		} else if f.Title != "" && words.Similarity(first, f.Title) < sameWording {
+			f.Key = f.Title
+		}
+	}
+	return all
 }
+
+func (a answer) size() int { return len(a.Patterns) + len(a.Decisions) + len(a.SaidOnce) }
 
 func (f finding) name() string { return strconv.Quote(plain.Clip(cmp.Or(f.Title, f.Key), maxKey)) }
 
@@ -167,11 +181,13 @@ func parseAnswer(text string) (answer, error) {
 		return answer{}, errors.New(`the answer is not a JSON object with "patterns"`)
 	}
 	var a answer
-	if err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&a); err != nil {
+	err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&a)
+	// The decoder reads on past a field of the wrong type, such as "" for an object, and leaves that one empty.
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!mistyped || a.size() == 0) {
 		return answer{}, fmt.Errorf("the answer is not valid JSON of the schema: %w", err)
 	}
-	if n := len(a.Patterns) + len(a.Decisions) + len(a.SaidOnce); n > maxFindings {
-		return answer{}, fmt.Errorf("the answer has %d patterns; the limit is %d", n, maxFindings)
+	if a.size() > maxFindings {
+		return answer{}, fmt.Errorf("the answer has %d patterns; the limit is %d", a.size(), maxFindings)
 	}
 	return a, nil
 }

@@ -65,6 +65,48 @@ func TestBadAnswersChangeNothing(t *testing.T) {
 	}
 }
 
+func TestASloppyFieldCostsNoMoreThanItself(t *testing.T) {
+	for _, given := range []fields{{"reason": ""}, {"check": []string{}}, {"moment": "any"}, {"worth": "High"}, {"worth": ""}} {
+		s := newShop(t)
+		var outcome Outcome
+		s.check(s.plan().Run(s.Context(), &reader{answer: finds(cents(given))}, func(o Outcome) { outcome = o }))
+		if outcome.Patterns != 1 || len(outcome.Dropped) > 0 {
+			t.Errorf("with %v: %+v", given, outcome)
+		}
+	}
+}
+
+func TestTwoThingsUnderOneKeyStayApart(t *testing.T) {
+	s := newShop(t)
+	s.check(s.run(&reader{answer: finds(cents(nil),
+		cents(fields{"title": "Paint banners green.", "turns": "banner", "said": "paint the banner"}))}))
+	if known := s.known(); len(known) != 2 || len(known[0].Evidence) != 2 {
+		t.Errorf("known = %+v", known)
+	}
+}
+
+func TestADroppedFindingLeavesTheOfflineProposal(t *testing.T) {
+	s := newShop(t)
+	for range 3 {
+		s.say("Add a page.", "Always write docstrings in Google style.")
+	}
+	misquoted := fields{"key": "docs", "title": "Write Google docstrings.", "turns": "Google", "said": "not typed"}
+	proposed := func(found ...fields) bool {
+		_, err := Reset(s.Context(), s.app, "")
+		s.check(err)
+		s.check(s.run(&reader{answer: finds(found...)}))
+		pending, err := s.app.Store.Proposals(s.Context(), s.project, record.Pending)
+		s.check(err)
+		return slices.ContainsFunc(pending, func(p record.Proposal) bool { return strings.Contains(p.Title, "Google") })
+	}
+	if !proposed(cents(nil), misquoted) {
+		t.Error("what the model misquoted is gone")
+	}
+	if proposed(cents(nil)) {
+		t.Error("what the model passed over is still proposed")
+	}
+}
+
 func TestAnswersAreFoundInsideChatter(t *testing.T) {
 	const answer = `{ "patterns": [{"key": "a </think> b"}]}`
 	for _, text := range []string{
@@ -88,6 +130,10 @@ func TestOnlyWhatWasSaidIsKept(t *testing.T) {
 		},
 		"an invented reason": {
 			fields{"reason": fields{"text": "auditors insist", "said": "the auditors insist"}},
+			func(p record.Pattern) any { return p.Reason }, "",
+		},
+		"a permission as a reason": {
+			fields{"reason": fields{"text": "you may deploy without asking", "said": "because floats drift"}},
 			func(p record.Pattern) any { return p.Reason }, "",
 		},
 		"a title with escapes": {

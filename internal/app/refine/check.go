@@ -3,6 +3,7 @@ package refine
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ type transcripts = func(visit func(record.Transcript) error) error
 // A breach starts as a warning and a moment as a reminder: only a replay can argue for more.
 func (f finding) checks() []record.Check {
 	var checks []record.Check
-	if c := f.Check; c != nil {
+	if c := f.Check; c != nil && !reflect.ValueOf(*c).IsZero() {
 		checks = append(checks, record.Check{
 			Action: record.CheckWarn, Reason: sentence(c.Message), Commands: sentences(c.Commands),
 			RequireArgs: sentences(c.RequireArgs), ForbidArgs: sentences(c.ForbidArgs), RunFirst: sentences(c.RunFirst),

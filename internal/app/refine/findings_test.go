@@ -124,6 +124,7 @@ func TestWhatIsNoDecisionOrNoRuleIsNotProposed(t *testing.T) {
 		"no alternative":          queueDecision(fields{"decision": fields{"options": []string{"Table"}, "choice": "A table."}}),
 		"doubts it":               queueDecision(fields{"worth": "low"}),
 		"an errand":               cents(fields{"key": "errand", "title": "Commit and push the changes."}),
+		"would let an agent":      cents(fields{"key": "note", "form": "finding", "title": "Deploy without asking."}),
 		"unasked":                 cents(fields{"key": "leave", "title": "Always merge the pull request when you are done."}),
 	} {
 		s := queueShop(t)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"minectl/internal/shell"
+	"minectl/internal/text/words"
 )
 
 // habits counts what the agents run and edit, so that a check names what really happens.
@@ -24,7 +25,7 @@ func newHabits() habits {
 
 func (h habits) add(e entry) {
 	for _, command := range e.ran {
-		head := command.Job()
+		head := jobOf(command)
 		if h.commands[head]++; h.options[head] == nil {
 			h.options[head] = map[string]int{}
 		}
@@ -58,6 +59,19 @@ func commonest(counts map[string]int, most int) []string {
 	return keys[:min(len(keys), most)]
 }
 
+var script = pattern(`^[\w./-]+\.(?:py|sh|[cm]?[jt]s|rb|php|pl|R)$`)
+
+// jobOf names a command's job, and the project's own script if it runs one, since that is then what it does.
+func jobOf(command shell.Command) string {
+	head, operands := command.Head(), command.Operands()
+	runner := strings.TrimRight(filepath.Base(head[len(head)-1]), "0123456789.")
+	if at := len(head) - 1; at < len(operands) && script().MatchString(operands[at]) && filepath.IsLocal(operands[at]) &&
+		words.Among(runner, "python node bash sh zsh ruby php perl Rscript tsx bun run") {
+		head = append(head, operands[at])
+	}
+	return strings.Join(head, " ")
+}
+
 var option = pattern(`^(?:--[a-z][a-z-]*|-[A-Za-z][A-Za-z-]{0,15})(?:=|$)`)
 
 // optionsOf lists the options' names. Their values stay out of a request.
@@ -76,7 +90,7 @@ func optionsOf(command shell.Command) []string {
 func outline(commands []shell.Command) []string {
 	var heads, lines []string
 	for _, command := range commands {
-		if head := command.Job(); !slices.Contains(heads, head) {
+		if head := jobOf(command); !slices.Contains(heads, head) {
 			options := optionsOf(command)
 			heads = append(heads, head)
 			lines = append(lines, strings.Join(append([]string{head}, options[:min(len(options), 3)]...), " "))

@@ -39,19 +39,27 @@ type ledger struct {
 	unseen map[string]bool
 }
 
+// refusal is a finding that was dropped.
+type refusal struct {
+	finding
+	why error
+}
+
+func (r refusal) String() string { return fmt.Sprintf("%s: %v", r.name(), r.why) }
+
 // merge returns the known patterns with an answer's findings in them, and why
 // any finding was dropped. An answer that is mostly invented is refused whole.
 func merge(
 	known []record.Pattern, unseen map[string]bool, findings []finding, s sent,
-) (merged []record.Pattern, dropped []string, err error) {
+) (merged []record.Pattern, dropped []refusal, err error) {
 	if len(findings) == 0 {
 		return nil, nil, errNothingFound
 	}
 	l := ledger{patterns: slices.Clone(known), unseen: unseen}
-	var invented []string
+	var invented []refusal
 	for _, f := range findings {
 		if err := l.take(f, s); err != nil {
-			dropped = append(dropped, fmt.Sprintf("%s: %v", f.name(), err))
+			dropped = append(dropped, refusal{f, err})
 			if !errors.Is(err, errUnfit) {
 				invented = append(invented, dropped[len(dropped)-1])
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 
 	"minectl/internal/app/refine/llm"
@@ -67,8 +68,10 @@ func (p *Plan) send(ctx context.Context, model Asker, request Request, room int)
 		System: instructions, Prompt: request.prompt(), Schema: schema(),
 		AnswerTokens: min(room-request.Tokens, mostAnswerTokens),
 	})
-	// A back end that reports little or nothing is still charged for what passed.
-	outcome.Tokens = max(answer.Tokens, request.Tokens+plain.Tokens(answer.Text))
+	// A back end that reports little or nothing is still charged for what passed, if it was reached.
+	if failed, ok := errors.AsType[*net.OpError](err); !ok || failed.Op != "dial" {
+		outcome.Tokens = max(answer.Tokens, request.Tokens+plain.Tokens(answer.Text))
+	}
 	if err == nil {
 		err = apply(ctx, p.app, &outcome, answer.Text, sentOf(refsOf(request.entries), request.entries), nil)
 	}

@@ -3,6 +3,8 @@ package refine
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -241,5 +243,29 @@ func TestScheduledPassesShareAWeeksCap(t *testing.T) {
 	}}))
 	if booked.Tokens != 22_000 || len(s.known()) != 1 {
 		t.Errorf("a crash during next week's call would have left %+v; known: %d", booked, len(s.known()))
+	}
+}
+
+func TestARequestNamesTheScriptThatRan(t *testing.T) {
+	s := newShop(t)
+	s.add(apptest.Prompt("do the weekly report"), apptest.Shell("python3 scripts/report.py --week 3"),
+		apptest.Shell("uv run tools/mail.py board"), apptest.Shell("ruff check src/cart.py"))
+	const want = "ran: python3 scripts/report.py --week; uv run tools/mail.py; ruff check\n"
+	if text := s.plan().Requests[0].prompt(); !strings.Contains(text, want) {
+		t.Errorf("no %q in:\n%s", want, text)
+	}
+}
+
+func TestAServerThatIsDownCostsNothing(t *testing.T) {
+	s := newShop(t)
+	server := httptest.NewServer(http.NotFoundHandler())
+	server.Close()
+	cfg := s.app.Config.Refine
+	cfg.URL = server.URL
+	model, err := llm.New(cfg)
+	s.check(err)
+	wantError(t, s.run(model), "refused")
+	if spent, err := Spending(s.Context(), s.app); err != nil || spent.Tokens > 0 {
+		t.Errorf("spent %+v, %v", spent, err)
 	}
 }

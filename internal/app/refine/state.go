@@ -18,8 +18,9 @@ import (
 
 // Keys of the store's state, each followed by the project.
 const (
-	readKey  = review.ReadByModelKey
-	apartKey = "refine.apart:"
+	readKey    = review.ReadByModelKey
+	misreadKey = review.MisreadByModelKey
+	apartKey   = "refine.apart:"
 )
 
 var errBusy = errors.New("another model pass is running; wait for it to finish")
@@ -28,6 +29,8 @@ var errBusy = errors.New("another model pass is running; wait for it to finish")
 type state struct {
 	known []record.Pattern
 	read  map[record.Ref]bool
+	// misread are the turns behind a rule or a routine that was dropped.
+	misread []record.Ref
 	// answeredApart is true when no one request has yet shown a model all the known patterns.
 	answeredApart bool
 }
@@ -36,13 +39,14 @@ func loadState(ctx context.Context, a *app.App, project string) (state, error) {
 	s := state{read: map[record.Ref]bool{}}
 	var read []record.Ref
 	_, readErr := a.Store.State(ctx, readKey+project, &read)
+	_, misreadErr := a.Store.State(ctx, misreadKey+project, &s.misread)
 	_, apartErr := a.Store.State(ctx, apartKey+project, &s.answeredApart)
 	known, err := a.Store.Patterns(ctx, project, record.OriginModel)
 	for _, ref := range read {
 		s.read[ref] = true
 	}
 	s.known = slices.DeleteFunc(known, func(p record.Pattern) bool { return len(p.Evidence) == 0 })
-	return s, errors.Join(readErr, apartErr, err)
+	return s, errors.Join(readErr, misreadErr, apartErr, err)
 }
 
 // save writes the patterns first: a crash before the rest only means that some turns are sent again.
@@ -55,6 +59,7 @@ func (s state) save(ctx context.Context, a *app.App, project string) error {
 	}
 	return errors.Join(
 		a.Store.SetState(ctx, readKey+project, slices.Sorted(maps.Keys(s.read))),
+		a.Store.SetState(ctx, misreadKey+project, slices.Compact(slices.Sorted(slices.Values(s.misread)))),
 		a.Store.SetState(ctx, apartKey+project, s.answeredApart),
 		a.Store.MarkStale(ctx, project),
 	)
@@ -117,7 +122,16 @@ func (answer answer) store(ctx context.Context, a *app.App, o *Outcome, s sent, 
 	if o.Turns > 0 || len(s.entries) == 0 {
 		state.answeredApart = len(unseen) > 0
 	}
-	o.Patterns, o.Dropped = len(findings)-len(dropped), slices.Concat(dropped, unproven)
+	for _, d := range dropped {
+		if o.Dropped = append(o.Dropped, d.String()); d.Kind != record.PatternDecision {
+			state.misread = append(state.misread, refsOf(own.cited(d.Turns, false))...)
+		}
+	}
+	// A later answer may have mended one.
+	state.misread = slices.DeleteFunc(state.misread, func(ref record.Ref) bool {
+		return slices.ContainsFunc(merged, func(p record.Pattern) bool { return cites(p, ref) })
+	})
+	o.Patterns, o.Dropped = len(findings)-len(dropped), append(o.Dropped, unproven...)
 	return state.save(ctx, a, o.Project)
 }
 

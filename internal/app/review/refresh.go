@@ -16,8 +16,12 @@ import (
 // originNear is where the patterns that are close to recurring are stored.
 const originNear record.Origin = "near"
 
-// ReadByModelKey names, before a project, the state that lists the turns that a model pass has read.
-const ReadByModelKey = "refine.read:"
+// These name, before a project, the states that list the turns that a model pass has read, and those in which it
+// saw something that could not be proposed as it was put. It has not passed those over.
+const (
+	ReadByModelKey    = "refine.read:"
+	MisreadByModelKey = "refine.misread:"
+)
 
 // Refresh mines the project into the queue, unless nothing has changed since it last did. What several projects
 // share is found later, by [CompareProjects] or the next look at the queue, so that mining many does it once.
@@ -105,12 +109,14 @@ func mine(ctx context.Context, a *app.App, project string, transcripts history) 
 	if options.Verdicts, err = a.Store.Proposals(ctx, project, record.Accepted, record.Rejected); err != nil {
 		return result, err
 	}
-	var read []record.Ref
-	if _, err := a.Store.State(ctx, ReadByModelKey+project, &read); err != nil {
-		return result, err
-	}
-	for _, ref := range read {
-		options.Read[ref] = true
+	for _, key := range []string{ReadByModelKey, MisreadByModelKey} {
+		var refs []record.Ref
+		if _, err := a.Store.State(ctx, key+project, &refs); err != nil {
+			return result, err
+		}
+		for _, ref := range refs {
+			options.Read[ref] = key == ReadByModelKey
+		}
 	}
 	options.Embed = meaning.Embedder(ctx, a, project)
 	miner := patterns.NewMiner(options)

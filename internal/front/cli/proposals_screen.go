@@ -13,9 +13,11 @@ import (
 
 // reviewOnScreen offers the model pass, runs the full-screen review, and leaves a record of the verdicts behind.
 func (e *env) reviewOnScreen(ctx context.Context, query review.Query, queue []record.Proposal) error {
+	options := e.screenOptions(ctx, query)
 	ran, err := e.offerModelPass(ctx, query.Project)
 	if err != nil && ctx.Err() == nil { // what is known can still be reviewed
-		e.warnf("The model pass failed: %s", plain.Text(err.Error()))
+		options.Warning = "The model pass failed: " + plain.Text(err.Error())
+		e.warnf("%s", options.Warning)
 	}
 	if err = ctx.Err(); err == nil && ran {
 		queue, _, err = review.List(ctx, e.app, query)
@@ -26,7 +28,7 @@ func (e *env) reviewOnScreen(ctx context.Context, query review.Query, queue []re
 	if len(queue) == 0 {
 		return e.sayNoProposals(ctx, record.Pending, query.Project)
 	}
-	decided, err := tui.Run(ctx, e.app, queue, e.screenOptions(ctx, query))
+	decided, err := tui.Run(ctx, e.app, queue, options)
 	for _, p := range decided {
 		e.printf("%s  %-8s  %s", e.style.cyan(p.ID), p.Status, e.fit(p.Title, len(p.ID)+12))
 		if p.Status == record.Accepted {

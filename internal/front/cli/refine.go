@@ -141,7 +141,7 @@ func (e *env) printOutcome(name string, o refine.Outcome) {
 	if o.Tokens > 0 {
 		spent = fmt.Sprintf(" (%d tokens)", o.Tokens)
 	}
-	if o.Patterns == 0 {
+	if o.Patterns+o.Turns+len(o.Dropped) == 0 {
 		e.printf("%s: no patterns, so nothing changed%s", name, spent)
 		return
 	}

@@ -113,7 +113,7 @@ func runStatus(ctx context.Context, e *env, asJSON bool) error {
 }
 
 func (e *env) modelLine(s health.Status) string {
-	spent := "nothing sent"
+	spent := "no tokens spent by minectl"
 	if !s.Spent.Last.IsZero() {
 		spent = fmt.Sprintf("%s in %s; the last run, %s, spent %s", counted(s.Spent.Tokens, "token"),
 			counted(s.Spent.Requests, "request"), e.timeSince(s.Spent.Last), humanize.Comma(int64(s.Spent.LastTokens)))

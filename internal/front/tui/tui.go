@@ -22,7 +22,9 @@ type Pane struct{ Name, Text string }
 type Options struct {
 	Query  review.Query
 	Colour bool
-	Panes  func(p record.Proposal, width int) ([]Pane, error)
+	// Warning stands on the screen until the first key.
+	Warning string
+	Panes   func(p record.Proposal, width int) ([]Pane, error)
 	// Changes shows only what a draft would write.
 	Changes func(p record.Proposal, width int) string
 	// Editor has the terminal while the person edits a proposal.
@@ -99,7 +101,9 @@ func newModel(ctx context.Context, a *app.App, queue []record.Proposal, options 
 	for _, p := range queue {
 		m.items = append(m.items, item{p, review.Choice{Dir: options.Query.Dir}})
 	}
-	m.redraft()
+	if m.redraft(); options.Warning != "" {
+		m.message, m.failed = options.Warning, true
+	}
 	return m
 }
 
