@@ -45,12 +45,14 @@ func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
 		if p.Pattern.Kind == record.PatternWorkflow && w.Artifact == record.ArtifactSkill && w.Line > 1 {
 			continue
 		}
-		if c.says(title) || len(core.Terms()) > 1 && c.says(core) && core.says(c.saying) && !words.Negated(p.Title) {
+		opposed := c.Opposed(title.Claim)
+		saysCore := len(core.Terms()) > 1 && c.says(core) && core.says(c.saying) && !words.Negated(p.Title) && !opposed
+		if !c.leans && (c.says(title) || saysCore) {
 			return &w, nil
 		}
 		// A few shared words are alike more easily, so they count for less.
 		if alike := max(c.Similarity(title.Claim), 0.7*c.Similarity(core.Claim)); alike > closest &&
-			!c.Opposed(title.Claim) {
+			(!opposed || c.leans) {
 			doubtful, closest = &w, alike
 		}
 	}

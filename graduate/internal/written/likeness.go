@@ -47,6 +47,9 @@ func (s saying) narrows(other saying) bool {
 		if hasSecond && !hasFirst && !second.Opens && !first.Opens && !first.Stop && !first.Light && !second.Light {
 			return true
 		}
+		if !hasSecond && first.Opens && first.Is("in inside within under for on") && !second.Stop {
+			return true // "In legacy/, …"
+		}
 	}
 	return s.isConditional() && !other.isConditional()
 }

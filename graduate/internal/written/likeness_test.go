@@ -1,6 +1,44 @@
 package written
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"minectl/internal/config"
+	"minectl/internal/record"
+	"minectl/internal/repo"
+)
+
+func TestAnEntryIsReadInItsPlace(t *testing.T) {
+	for _, c := range []struct{ file, said, sure, doubtful string }{
+		{"## Testing\n\n- Mock the database.", "Always mock the database.", "Mock the database.", ""},
+		{"## Don't\n\n- Mock the database.", "Always mock the database.", "", "Don't: Mock the database."},
+		{"## Don't\n\n- Never mock the database.", "Don't mock the database.", "Never mock the database.", ""},
+		{"Avoid these:\n\n- Default exports.", "Never use default exports.", "", "Avoid these: Default exports."},
+		{"## Deprecated\n\n- Use double quotes.", "Use double quotes.", "", "Deprecated: Use double quotes."},
+		{"| Task | Command |\n|-|-|\n| Lint | make lint |", "Lint with make lint.", "", "Task | Command: Lint | make lint"},
+		{"- Use Python 3.11.", "Always use Python 3.12.", "", ""},
+	} {
+		root := t.TempDir()
+		if err := os.WriteFile(filepath.Join(root, "CLAUDE.md"), []byte(c.file), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		said := record.Evidence{Role: record.RoleHuman, Quote: c.said}
+		p := record.Proposal{ID: "1", Title: c.said, Pattern: record.Pattern{Evidence: []record.Evidence{said, said, said}}}
+		sure, doubtful := Survey(config.Paths{Home: t.TempDir()}, repo.Checkout{Root: root, Project: root}, nil, nil).Match(p)
+		if textOf(sure) != c.sure || textOf(doubtful) != c.doubtful {
+			t.Errorf("%q beside %q: sure %q, doubtful %q", c.said, c.file, textOf(sure), textOf(doubtful))
+		}
+	}
+}
+
+func textOf(p *record.Passage) string {
+	if p == nil {
+		return ""
+	}
+	return p.Text
+}
 
 func TestSays(t *testing.T) {
 	for _, c := range []struct {
@@ -26,6 +64,7 @@ func TestSays(t *testing.T) {
 		{"Never drop a table without a backup.", "Never drop a table", false},
 		{"Titles must have at least 10 characters.", "Titles must have at most 10 characters", false},
 		{"Merge the release branch into the trunk.", "Merge the trunk into the release branch", false},
+		{"In legacy/, always use double quotes.", "Always use double quotes", false},
 		{"Use npm.", "Use pnpm, not npm", false},
 	} {
 		if got := Says(c.entry, c.proposal); got != c.want {

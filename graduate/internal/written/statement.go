@@ -55,6 +55,29 @@ func Statements(doc *markdown.Doc) []Statement {
 	return all
 }
 
+// governing returns the heading, lead-in or table header that changes what a block means, as "Don't" does, or "".
+func governing(b *markdown.Block) string {
+	const (
+		banning   = "dont|donts|never|avoid|bad|wrong|anti|antipatterns|mistakes|forbidden|not"
+		narrowing = "deprecated|obsolete|outdated|no longer|, when|, if|, unless|, only"
+	)
+	if b.Kind == markdown.TableRow {
+		return b.Parent.Text
+	}
+	for _, above := range []*markdown.Block{b.Parent, b.Heading} {
+		if above == nil || b.Marker != "" { // what minectl wrote stands alone
+			continue
+		}
+		text := strings.Trim(above.Text, "* ")
+		lead := words.Read(text)
+		bans := (lead.Says(banning) || strings.Contains(text, "❌")) && !words.Negated(b.Text)
+		if (above == b.Heading || strings.HasSuffix(text, ":")) && (bans || lead.Says(narrowing)) {
+			return strings.TrimRight(text, ":* ")
+		}
+	}
+	return ""
+}
+
 // Contradicts is the one test, for the audit and for an accept, of whether two entries cannot both be followed.
 func (s Statement) Contradicts(other Statement) bool {
 	if !s.Rule || !other.Rule || s.Leaning || other.Leaning || !s.Claim.Contradicts(other.Claim) {

@@ -54,6 +54,8 @@ type source struct {
 type claim struct {
 	saying
 	passage int
+	// leans is true when it is not meant as it stands, so that it can be no more than a doubtful match.
+	leans bool
 }
 
 // Folder holds documents of one kind.
@@ -153,7 +155,7 @@ func (x *Index) load() {
 
 func (x *Index) loadSource(s source) {
 	doc := Read(s.path)
-	head, entries := doc.Title(), doc.Entries
+	head, blocks := doc.Title(), doc.Blocks
 	switch s.artifact {
 	case record.ArtifactInstruction:
 	case record.ArtifactSkill:
@@ -168,39 +170,43 @@ func (x *Index) loadSource(s source) {
 			return
 		}
 		// The rest of a record may argue for what was not chosen.
-		entries = nil
+		blocks = nil
 		if decision, ok := doc.Under("decision outcome", "decision", "solution"); ok {
-			entries = []markdown.Entry{decision}
+			blocks = []*markdown.Block{{Entry: decision, Kind: markdown.Paragraph}}
 		}
 	}
 	if s.artifact != record.ArtifactInstruction {
 		text := strings.TrimSpace(head + "\n" + doc.Field("description"))
-		x.add(record.Passage{Path: s.path, Line: 1, Text: text, Artifact: s.artifact, Marker: doc.Marker})
+		x.add(record.Passage{Path: s.path, Line: 1, Text: text, Artifact: s.artifact, Marker: doc.Marker}, "")
 	}
-	for _, e := range entries {
-		if !s.headOnly {
+	for _, b := range blocks {
+		if !s.headOnly && (b.IsProse() || b.Kind == markdown.TableRow && b.Parent != nil) {
 			x.add(record.Passage{
-				Path: s.path, Line: e.Start + 1, Text: e.Text, Artifact: s.artifact,
-				Marker: cmp.Or(e.Marker, doc.Marker),
-			})
+				Path: s.path, Line: b.Start + 1, Text: b.Text, Artifact: s.artifact,
+				Marker: cmp.Or(b.Marker, doc.Marker),
+			}, governing(b))
 		}
 	}
 }
 
-func (x *Index) add(passage record.Passage) {
+// add shows a passage behind the lead that governs it, if there is one.
+func (x *Index) add(passage record.Passage, lead string) {
 	sentences := words.Sentences(passage.Text)
 	for i := range sentences {
 		said, _ := words.SplitReason(withoutLabel(sentences[i]))
-		x.addClaim(said)
+		x.addClaim(said, lead != "")
 		if i > 0 && passage.Artifact == record.ArtifactInstruction {
-			x.addClaim(sentences[i-1] + " " + sentences[i])
+			x.addClaim(sentences[i-1]+" "+sentences[i], lead != "")
 		}
+	}
+	if lead != "" {
+		passage.Text = lead + ": " + passage.Text
 	}
 	x.passages = append(x.passages, passage)
 }
 
-func (x *Index) addClaim(text string) {
-	c := claim{read(text), len(x.passages)}
+func (x *Index) addClaim(text string, leans bool) {
+	c := claim{read(text), len(x.passages), leans}
 	for _, word := range c.Terms() {
 		if !word.Light {
 			x.byStem[word.Stem] = append(x.byStem[word.Stem], len(x.claims))
