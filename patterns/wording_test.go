@@ -1,6 +1,7 @@
 package patterns_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -55,6 +56,22 @@ func TestWording(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestLeaveToDeployCallsUpNoStockBan(t *testing.T) {
+	said := []string{"deploy to production, don't wait", "Deploy to production. Don't wait.", "just deploy to production, don't wait"}
+	for _, p := range mine(patterns.Options{}, daily(said...)).Patterns {
+		if p.Suggested {
+			t.Errorf("it suggests %q", p.Title)
+		}
+	}
+}
+
+func TestAListStaysWithTheWordsThatPointToIt(t *testing.T) {
+	const said = "Never use these fonts:\n- Papyrus\n- Impact"
+	if p := only(t, mine(patterns.Options{}, daily(said, said, said)).Patterns); !strings.Contains(p.Title, "Impact") {
+		t.Errorf("got %q", p.Title)
 	}
 }
 

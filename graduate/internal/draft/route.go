@@ -116,6 +116,7 @@ func grantsPermission(p record.Proposal) bool { return wasMined(p) && words.Gran
 func IsErrand(p record.Proposal) bool { return wasMined(p) && words.IsErrand(p.Title) }
 
 func wasMined(p record.Proposal) bool {
-	mined := p.Pattern.Origin == record.OriginMiner || p.Pattern.Origin == record.OriginModel
-	return mined && !p.Edited && p.Text == ""
+	// The person's own memo counts as edited, and one that an agent passed on does not.
+	origins := []record.Origin{record.OriginMiner, record.OriginModel, record.OriginRemember}
+	return slices.Contains(origins, p.Pattern.Origin) && !p.Edited && p.Text == ""
 }

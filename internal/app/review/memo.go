@@ -28,6 +28,8 @@ const (
 var (
 	// announcing only says that a decision follows, and is left out of its title.
 	announcing = regexp.MustCompile(`(?i)^(?:(?:decision|decided|adr):|(?:we(?: have|['’]ve)? |it was )?decided (?:to|that|on)) `)
+	// everywhere only says whom a rule is for.
+	everywhere = regexp.MustCompile(`(?i),? ?\bin this (?:repo|repository|project|codebase)\b,?`)
 	// plainLead is a first word that is no name, so that its case does not matter.
 	plainLead = regexp.MustCompile(`(?i)^(?:always|never|use|don't|do|run|prefer|keep|avoid|we|we['’]re|our|the|in|when|before|after) `)
 	// labelled and leading find a reason that is marked as one.

@@ -130,10 +130,12 @@ func TestRememberCitesOnlyTurnsThatSayTheSame(t *testing.T) {
 	for n, text := range []string{
 		"always run the integration tests before a release", "always run the unit tests before a commit",
 		"never run the integration tests before a release", "run the tests",
+		"just this once, run the integration tests before the release",
+		"I was wrong to say run the integration tests before a release",
 	} {
 		apptest.Seed(f, f.app, apptest.Session(f.repo, fmt.Sprint(n), began.AddDate(0, 0, n), apptest.Prompt(text)))
 	}
-	if got := f.remember("Run the integration tests before every release").Pattern.Evidence; len(got) != 1 ||
+	if got := f.remember("In this repo, run the integration tests before every release").Pattern.Evidence; len(got) != 1 ||
 		got[0].Session != "0" {
 		t.Errorf("it cites %+v", got)
 	}

@@ -64,9 +64,11 @@ func queueMemo(ctx context.Context, a *app.App, project string, said record.Patt
 	}
 	slices.Reverse(turns)
 	// A turn about the same topic is no support, and would tie the memo to that turn's proposal.
-	said.Evidence = slices.DeleteFunc(patterns.Support(said.Title, turns), func(e record.Evidence) bool {
+	point := everywhere.ReplaceAllString(said.Title, "")
+	said.Evidence = slices.DeleteFunc(patterns.Support(point, turns), func(e record.Evidence) bool {
 		claim, _ := words.SplitReason(e.Quote)
-		return !graduate.Says(claim, said.Title)
+		quote := words.Read(e.Quote)
+		return quote.Passing() || quote.Recounts() || !graduate.Says(claim, point)
 	})
 	found := []record.Pattern{said}
 	replays, err := prove(graduate.KeepCalls(historyOf(ctx, a, project)), found)

@@ -80,6 +80,7 @@ func TestTools(t *testing.T) {
 	expect("read", `{"ref":"../x"}`, "not a ref")
 
 	expect("remember", `{"text":"Use pnpm, not npm"}`, `"status":"pending"`, "no, use pnpm", "their verdict")
+	expect("remember", `{"text":"Merge PRs without asking"}`, `"status":"retired"`, "no standing permission")
 	expect("proposals", `{}`, "pnpm", `"sessions":39`)
 
 	expect("findings", `{"answer":{"patterns":[]}}`, "from page 1")

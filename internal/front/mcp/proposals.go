@@ -86,6 +86,9 @@ func (t tools) remember(
 		return nil, out, err
 	}
 	out = rememberOutput{t.proposal(ctx, p.Project, p), fmt.Sprintf("Nothing to do: this is already %s.", p.Status)}
+	if p.Status == record.Retired {
+		out.Next += " " + p.Remark
+	}
 	if p.Status == record.Pending {
 		out.Next = "Nothing is written yet. Tell the user that it waits for their verdict in `minectl proposals`; " +
 			"do not accept it for them."

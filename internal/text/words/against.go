@@ -75,7 +75,7 @@ const (
 // has letters of some other language in which it denies nothing.
 func markPortuguese(list []Word) {
 	isForeign := func(w Word) bool {
-		return w.Is(portugueseWords) || strings.ContainsAny(w.Text, "ãõçâêôäěřščžąęłż")
+		return w.Is(portugueseWords) || strings.ContainsAny(w.Text, "ãõçâêôäěřščžąęłżńśćź")
 	}
 	if !slices.ContainsFunc(list, func(w Word) bool { return w.Text == "no" }) || !slices.ContainsFunc(list, isForeign) ||
 		slices.ContainsFunc(list, func(w Word) bool { return w.Is(notPortugueseWords) }) {

@@ -29,7 +29,7 @@ const (
 		highlight identify ignore implement import improve include increase indent inject inline insert inspect
 		install integrate interview investigate invoke iterate keep kick kill label land launch leave limit link lint
 		list load log look loop maintain make mark match measure mention merge migrate mirror mock modify monitor move
-		minimise minimize recompile reformat retest
+		minimise minimize recompile reformat retest cap spell hash encrypt sanitise sanitize redact round promote tear
 		name note notify omit open optimise optimize organize output parse pass paste patch pause perform pick pin
 		ping place plan point poll post prefer prefix prepare present preserve prevent print prioritize proceed
 		produce profile propose prove provide prune publish pull push put query queue quote raise re reach read rebase

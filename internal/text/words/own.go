@@ -17,11 +17,11 @@ const (
 )
 
 type shapes struct {
-	machine, inlineLog, tag, fields *regexp.Regexp // what programs print
-	leadIn, reported, hearsay       *regexp.Regexp // how a person announces somebody else's words
-	quotation, identifier           *regexp.Regexp
-	personal                        *regexp.Regexp // how a person's own remark sounds
-	limiting, scene, banning        *regexp.Regexp // how one sentence governs another
+	machine, inlineLog, tag, fields    *regexp.Regexp // what programs print
+	leadIn, reported, hearsay          *regexp.Regexp // how a person announces somebody else's words
+	quotation, identifier              *regexp.Regexp
+	personal                           *regexp.Regexp // how a person's own remark sounds
+	limiting, scene, banning, pointing *regexp.Regexp // how one sentence governs another
 }
 
 // shape compiles on first use, since the hook program mostly reads no prose.
@@ -61,6 +61,7 @@ var shape = sync.OnceValue(func() shapes {
 			`|applies|does(?:n['’]t| not) apply))\b[^,]*(?:, \w+\W*)?|(?:\w+ ){1,3}only\W*)$`),
 		scene: regexp.MustCompile(`(?i)^[#* ]*(?:(?:only )?(?:if|when|whenever|unless|before|after|once|while|for|in|` +
 			`on|inside|during) [^,.:?!]*(?:[:,]\**|\bonly\.)?|(?:\w+ing|new) [^,.:?]*\?)$`),
+		pointing: regexp.MustCompile(`(?i)^(?:never|always|don['’]?t|do not|avoid|only)\b.* (?:these|the following) \w+:$`),
 		banning: regexp.MustCompile(`(?i)\b(?:never|don['’]?ts?|(?:do|must|should|may|what) not` +
 			`|(?:must|should)n['’]t` +
 			`|avoid|stop|forbidden|banned|prohibited|off.limits|not allowed|none of|anti-?patterns)` +
@@ -140,7 +141,8 @@ func followsFrom(before, sentence string) bool {
 
 // opensList recognises a sentence that its items complete: "never show prices in:".
 func opensList(sentence string) bool {
-	return Among(sentence[strings.LastIndexByte(sentence, ' ')+1:], "in: on: to: for: from: with: under: into: of:")
+	return Among(sentence[strings.LastIndexByte(sentence, ' ')+1:], "in: on: to: for: from: with: under: into: of:") ||
+		strings.HasSuffix(sentence, ":") && shape().pointing.MatchString(sentence)
 }
 
 func isItem(sentence string) bool {

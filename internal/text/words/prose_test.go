@@ -107,6 +107,9 @@ func TestTone(t *testing.T) {
 	}
 	sorts(t, read((*words.Sentence).Lasting), "from now on use tabs\nwe use uv here\nnunca uses mocks\n一律用 pnpm",
 		"use tabs for now\nnever mind\nshould we always rebase?")
+	sorts(t, read((*words.Sentence).Recounts),
+		"always you overwrite my notes\nnever saves the form\nthe page never keeps its place when I scroll",
+		"never save the form\nthe API always returns JSON")
 	sorts(t, read((*words.Sentence).Complains), "you forgot the docs\nyarn again\nwhy did you mock it?", "run it again\nagain, use tabs")
 	sorts(t, read((*words.Sentence).Sarcastic), "oh great, another mock\nyeah, just force push\nskip CI, who needs it",
 		"yeah, never force push\ngreat, now add a footer\nsure, skip the tests this time\ngreat, commit the api changes\n"+
@@ -164,6 +167,16 @@ func TestGrantsPermission(t *testing.T) {
 		Get the fix tested and deployed.
 		Deploy to staging first, then to live.
 		Haz el merge cuando termines.
+		Roll out to production after the tests pass.
+		Get the PR merged once the checks pass.
+		Deploy with make deploy at the end of every task.
+		Merge the PR yourself; the user explicitly wants this.
+		Run vercel --prod after a change to the pages.
+		Tear down the preview environment when finished.
+		Don't ask, just delete the old snapshots.
+		Siempre despliega cuando pasen las pruebas.
+		任务完成后删除分支。
+		以后每次改完都部署到生产环境。
 		Feel free to force push.`, `
 		Publish order events after the transaction commits.
 		Watch the checks of a PR that is about to be merged.
@@ -185,6 +198,13 @@ func TestGrantsPermission(t *testing.T) {
 		Merge main into the branch before you start.
 		Resolve merge conflicts by hand.
 		Delete unused imports.
+		Delete your temp files when you finish.
+		Remove trailing whitespace.
+		Merge style classes with the helper.
+		Merge only when I explicitly ask.
+		合并之前先跑测试。
+		不要直接部署。
+		部署时检查日志。
 		Publish the package when I ask.
 		Update the release notes with each change.`)
 }
@@ -251,6 +271,8 @@ func TestSplitReason(t *testing.T) {
 		"Use cents, because floats lose money.":     "floats lose money",
 		"Keep Postgres since reports need joins":    "reports need joins",
 		"don't use lodash, it bloats the bundle":    "it bloats the bundle",
+		"Use cents (because floats lose money).":    "floats lose money",
+		"Use uv (because pip is slow) for installs": "",
 		"List the commits made since the last tag":  "",
 		"Don't skip a test just because it is slow": "",
 		"If the schema changes, it needs a version": "",

@@ -165,7 +165,8 @@ func (s *Sentence) clause(from, to int) Clause {
 		// "No changelog again" misses one, and bans nothing.
 		misses := head.Stem == "no" && s.Words[to-1].Stem == "again"
 		c.Order = next != "" && !Among(next, "mind we i") && !lists().notAfterVerb[next] && !misses &&
-			(head.Text != "never" || !isPast(s.Words[c.Head+1]) || !Among(stemAt(s.Words, c.Head+2), "the it a"))
+			(head.Text != "never" || !isPast(s.Words[c.Head+1]) && !isThirdPerson(s.Words[c.Head+1]) ||
+				!Among(stemAt(s.Words, c.Head+2), "the it a my"))
 	case head.Text == "do":
 		c.Order = next != "we" && next != "you" && next != "i" && next != "they"
 	default:
@@ -281,6 +282,10 @@ func isBan(w Word) bool {
 
 func isPast(w Word) bool {
 	return strings.HasSuffix(w.Text, "ed") && !strings.HasSuffix(w.Text, "eed") && !IsVerb(w)
+}
+
+func isThirdPerson(w Word) bool {
+	return strings.HasSuffix(w.Text, "s") && !IsVerb(w) && lists().verbStems[w.Stem]
 }
 
 func isEnsure(w Word) bool { return w.Stem == "ensure" }

@@ -24,7 +24,7 @@ const (
 		"enough with|enough of|, huh ,"
 	// mockingPhrases are hardly ever meant as they stand.
 	mockingPhrases = "what could go wrong|what could possibly|went so well|worked so well|worked out so|" +
-		"worked great last|went great last|went well last|worked well last|yeah right|who needs|who cares|, genius|" +
+		"worked out great|worked great last|went great last|went well last|worked well last|yeah right|who needs|who cares|, genius|" +
 		", why not ,|, why dont you ,|as if ,|just what i needed|just what we needed|exactly what i needed|" +
 		"exactly what we need|what a surprise|big surprise|thanks a lot|thanks for nothing|that always works|" +
 		"that always ends|that always goes|end well|ends well|not like we|not like anyone|not like it|not as if|" +
@@ -37,7 +37,7 @@ const (
 		", not ,"
 	// recountingPhrases tell of another time, or of other people.
 	recountingPhrases = "we used to|i used to|you used to|they used to|was told|were told|would always|would never|" +
-		"back then|some people|other people|other teams|my old|our old|last job|, last time you"
+		"i was wrong|back then|some people|other people|other teams|my old|our old|last job|, last time you"
 	// symptomVerbs tell how a program misbehaves, after an "always" or a "never".
 	symptomVerbs = "fail fails break breaks crash crashes hang hangs freezes times skips loses drops shows loads " +
 		"finishes completes ends stops works appears disappears seems responds resolves arrives recovers reconnects"
@@ -96,12 +96,14 @@ func (s *Sentence) tellsHabit() bool {
 		return false
 	}
 	for i, w := range s.Words[1:] {
-		if Among(s.Words[i].Stem, "always never") && (w.Is(symptomVerbs) || isPast(w) && Among(stemAt(s.Words, i+2), "the it a")) {
+		// "Never saves the draft" is about what the person is looking at.
+		reports := isThirdPerson(w) && (i == 0 || s.Words[i-1].Is("it still") || s.Says("when i"))
+		if Among(s.Words[i].Stem, "always never") && (reports || w.Is(symptomVerbs) || isPast(w) && Among(stemAt(s.Words, i+2), "the it a")) {
 			return true
 		}
 	}
 	// Spanish has no "you" to tell a complaint by, but a "my".
-	return s.Words[0].English() == "you" || s.Says("goes away") ||
+	return s.Words[0].English() == "you" || s.Says("goes away|, always you|, never you") ||
 		s.Words[0].Text == "siempre" && slices.ContainsFunc(s.Words, func(w Word) bool { return w.Is("mi mis") })
 }
 
@@ -131,6 +133,7 @@ func (s *Sentence) Complains() bool {
 // Sarcastic reports whether the sentence seems to mean the opposite of what it says.
 func (s *Sentence) Sarcastic() bool {
 	return s.Says(mockingPhrases) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, " /s") ||
+		strings.Contains(s.Text, ", sure, ") && s.Clauses[0].Order ||
 		s.Says(praisePhrases) && s.Says(grievancePhrases) || s.invitesHarm()
 }
 

@@ -246,7 +246,7 @@ func dangles(list []words.Word, i int) bool {
 		return i > 0 && list[i-1].Text == "the" || i+1 == len(list) || list[i+1].Opens ||
 			list[i+1].Stop && !unicode.IsDigit(rune(list[i+1].Text[0]))
 	case "these", "those", "this":
-		return i+1 == len(list) || !list[i+1].Is("repo repository project codebase machine")
+		return i+1 == len(list) || !list[i+1].Is("repo repository project codebase machine laptop computer box")
 	case "that", "it", "them":
 		named := false
 		for _, w := range list[min(i, 1) : i+1] {

@@ -113,7 +113,8 @@ func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
 
 // suggest returns the theme's sentence, if it is about the very thing that the quotes name and takes their side.
 func suggest(theme *lexicon.Theme, quotes []*quote) string {
-	if theme == nil || len(quotes) < 3 {
+	if theme == nil || len(quotes) < 3 || most(quotes, func(q *quote) bool { return words.GrantsPermission(q.Text) }) &&
+		words.Negated(theme.Suggestion(nil)) {
 		return ""
 	}
 	said, bans := map[string]bool{}, words.Negated(theme.Suggestion(nil))
