@@ -130,9 +130,13 @@ func (e *erasure) purgePatterns(ctx context.Context, tx *sql.Tx) error {
 		var kept []record.Pattern
 		for _, p := range l.patterns {
 			// A model's wording would cost another call to make again; the rest is mined again for free.
-			if e.dropEvidence(&p) && (len(p.Evidence) == 0 || l.origin != record.OriginModel) {
+			lost := e.dropEvidence(&p)
+			if lost && (len(p.Evidence) == 0 || l.origin != record.OriginModel) {
 				e.dropped = append(e.dropped, p.Title)
 				continue
+			}
+			if lost {
+				p.Reason = "" // it may have been given only there
 			}
 			if err := scrubStrings(&p, e.cleanerOf(p)); err != nil {
 				return err

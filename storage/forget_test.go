@@ -90,3 +90,15 @@ func TestForgettingRefusals(t *testing.T) {
 		t.Error("a single letter was forgotten")
 	}
 }
+
+func TestAModelsReasonGoesWithAnyOfItsSessions(t *testing.T) {
+	store, writer := openWriter(t)
+	ok(writer.Commit(t.Context(), history()...))(t)
+	pattern := record.Pattern{Title: "Log in first.", Reason: secret, Evidence: []record.Evidence{
+		history()[0].Events[0].Cite("password"), history()[3].Events[0].Cite("harmless"),
+	}}
+	check(t, store.SavePatterns(t.Context(), "/shop", record.OriginModel, []record.Pattern{pattern}))
+	ok(writer.Forget(t.Context(), record.Forgetting{Session: "a"}))(t)
+	equal(t, "files", filesHolding(t, store, secret), nil)
+	equal(t, "patterns", len(ok(store.Patterns(t.Context(), "/shop", record.OriginModel))(t)), 1)
+}
