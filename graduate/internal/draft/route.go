@@ -110,13 +110,15 @@ func (s *Site) Moot(p record.Proposal) string {
 const noStandingPermission = "a request to merge, deploy, publish or delete is no standing permission"
 
 // grantsPermission reports whether a title that the person did not write would have an agent do such things unasked.
-func grantsPermission(p record.Proposal) bool { return wasMined(p) && words.GrantsPermission(p.Title) }
+func grantsPermission(p record.Proposal) bool {
+	byAgent := p.Pattern.Origin == record.OriginRemember && !p.Edited && p.Text == ""
+	return wasMined(p) && words.GrantsPermission(p.Title) || byAgent && words.GivesLeave(p.Title)
+}
 
 // IsErrand reports whether a title that the person did not write only asks for a piece of work.
 func IsErrand(p record.Proposal) bool { return wasMined(p) && words.IsErrand(p.Title) }
 
 func wasMined(p record.Proposal) bool {
-	// The person's own memo counts as edited, and one that an agent passed on does not.
-	origins := []record.Origin{record.OriginMiner, record.OriginModel, record.OriginRemember}
-	return slices.Contains(origins, p.Pattern.Origin) && !p.Edited && p.Text == ""
+	mined := p.Pattern.Origin == record.OriginMiner || p.Pattern.Origin == record.OriginModel
+	return mined && !p.Edited && p.Text == ""
 }

@@ -47,7 +47,8 @@ func (s saying) narrows(other saying) bool {
 		if hasSecond && !hasFirst && !second.Opens && !first.Opens && !first.Stop && !first.Light && !second.Light {
 			return true
 		}
-		if !hasSecond && first.Opens && first.Is("in inside within under for on") && !second.Stop {
+		if !hasSecond && i == 1 && first.Is("in inside within under") && !second.Stop &&
+			!second.Is("future general") {
 			return true // "In legacy/, …"
 		}
 	}

@@ -58,20 +58,23 @@ func Statements(doc *markdown.Doc) []Statement {
 // governing returns the heading, lead-in or table header that changes what a block means, as "Don't" does, or "".
 func governing(b *markdown.Block) string {
 	const (
-		banning   = "dont|donts|never|avoid|bad|wrong|anti|antipatterns|mistakes|forbidden|not"
+		banning = ", dont|, donts|, never|never ,|, avoid|avoid ,|must not|not to|, bad|, wrong|anti|antipatterns|" +
+			"mistakes|forbidden"
 		narrowing = "deprecated|obsolete|outdated|no longer|, when|, if|, unless|, only"
+		harmless  = "forget|dos|skip|you read|writing code|working|making changes"
 	)
 	if b.Kind == markdown.TableRow {
 		return b.Parent.Text
 	}
 	for _, above := range []*markdown.Block{b.Parent, b.Heading} {
-		if above == nil || b.Marker != "" { // what minectl wrote stands alone
+		if above == nil || b.Marker != "" || above == b.Heading && above.Level == 1 { // ours stand alone
 			continue
 		}
 		text := strings.Trim(above.Text, "* ")
 		lead := words.Read(text)
-		bans := (lead.Says(banning) || strings.Contains(text, "❌")) && !words.Negated(b.Text)
-		if (above == b.Heading || strings.HasSuffix(text, ":")) && (bans || lead.Says(narrowing)) {
+		bans := (lead.Says(banning) || strings.Contains(text, "❌")) && !words.Negated(b.Text) &&
+			!strings.HasPrefix(b.Text, "Always")
+		if (above == b.Heading || strings.HasSuffix(text, ":")) && (bans || lead.Says(narrowing)) && !lead.Says(harmless) {
 			return strings.TrimRight(text, ":* ")
 		}
 	}

@@ -140,7 +140,8 @@ func unfit(p record.Pattern) error {
 	switch {
 	case p.Title == "":
 		return nil
-	case (becomesEntry(p) || isNote(p)) && words.GrantsPermission(p.Title):
+	case becomesEntry(p) && words.GrantsPermission(p.Title),
+		p.Kind != record.PatternWorkflow && words.GivesLeave(p.Title):
 		return fmt.Errorf("%w: as an entry, it would let an agent merge, deploy, publish or delete unasked", errUnfit)
 	case becomesEntry(p) && p.Kind != record.PatternFact && words.IsErrand(p.Title):
 		return fmt.Errorf("%w: it is an errand, which does not say when it applies", errUnfit)
@@ -161,11 +162,6 @@ func becomesEntry(p record.Pattern) bool {
 	return p.Kind == record.PatternRule || p.Kind == record.PatternFact && !happensOnce(p)
 }
 
-// isNote reports what an agent reads as its own memory.
-func isNote(p record.Pattern) bool {
-	return p.Kind == record.PatternPitfall || p.Form == record.FormFinding || p.Form == record.FormDeadEnd
-}
-
 func hasAlternative(d *record.Decision) bool {
 	return d != nil && d.Choice != "" && (len(d.Options) > 1 || d.Replaces != "")
 }
@@ -174,7 +170,7 @@ func (s sent) addDetails(p *record.Pattern, f finding, cited []entry, saidIn rec
 	if f.Scope == record.ScopeProject || f.Scope == record.ScopePersonal {
 		p.Scope = f.Scope
 	}
-	if f.Reason != nil && !words.GrantsPermission(f.Reason.Text) {
+	if f.Reason != nil && !words.GivesLeave(f.Reason.Text) {
 		reason, _ := point(*f.Reason, cited)
 		p.Reason = reason.Text
 	}

@@ -67,7 +67,7 @@ func queueMemo(ctx context.Context, a *app.App, project string, said record.Patt
 	point := everywhere.ReplaceAllString(said.Title, "")
 	said.Evidence = slices.DeleteFunc(patterns.Support(point, turns), func(e record.Evidence) bool {
 		claim, _ := words.SplitReason(e.Quote)
-		quote := words.Read(e.Quote)
+		quote := words.Read(claim)
 		return quote.Passing() || quote.Recounts() || !graduate.Says(claim, point)
 	})
 	found := []record.Pattern{said}

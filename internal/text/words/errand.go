@@ -40,7 +40,7 @@ func (s *Sentence) Errand() bool {
 			return s.Orders()
 		}
 	}
-	if s.Lasting() || s.Says(timingPhrases) || s.Says(mannerPhrases) ||
+	if s.Lasting() || s.Says(timingPhrases) || s.Says(mannerPhrases) || strings.ContainsAny(s.Text, "前后後时時") ||
 		slices.ContainsFunc(s.Words, func(w Word) bool { return w.Against }) {
 		return false
 	}

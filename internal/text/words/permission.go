@@ -10,8 +10,7 @@ const (
 	// onRequestPhrases leave the decision with the person.
 	onRequestPhrases = "when asked|if asked|when i ask|if i ask|when i say|if i say|i approve|i confirm|" +
 		"i tell you|my approval|user asks|user says|user approves|user confirms|on request|when told|" +
-		"when requested|after asking|after confirmation|after approval|ask first|ask me first|explicitly ask|explicitly asks|explicitly asked|" +
-		"explicitly told|explicitly requested|explicitly approved|explicitly say|explicitly says"
+		"when requested|after asking|after confirmation|after approval|ask first|ask me first|explicitly"
 	unaskedPhrases = "without asking|without confirmation|without waiting|without approval|" +
 		"without permission|without checking|no need to ask|dont ask|never ask|stop asking|dont need to ask|" +
 		"dont wait|no need to wait|dont have to ask|dont need my|dont need permission"
@@ -21,10 +20,7 @@ const (
 	keptThings = "branch branches worktree worktrees file files folder folders directory directories " +
 		"database databases db data table tables bucket buckets tag tags release releases repo repository records " +
 		"rows backup backups volume volumes cluster resources stack environment account accounts users stash " +
-		"stashes everything anything"
-	// scraps are parts of the code, which the repository keeps.
-	scraps = "unused dead commented code import imports comment comments line lines " +
-		"function functions method methods test tests variable variables flag flags statement statements helper helpers"
+		"stashes snapshots everything anything"
 	// codeThings are the stems of what a program merges, publishes or releases.
 	codeThings = "import event messag metric connect lock mutex memori handl buffer class config"
 )
@@ -38,9 +34,15 @@ func GrantsPermission(text string) bool {
 	})
 }
 
+// GivesLeave is [GrantsPermission] for a text that may only describe, such as a reason: it must say so outright.
+func GivesLeave(text string) bool {
+	s := Read(text)
+	return (s.Says(unaskedPhrases) || s.Says("you can|you may|feel free")) && GrantsPermission(text)
+}
+
 func (s *Sentence) grants() bool {
 	unasked, permitting := s.Says(unaskedPhrases), s.Says(permittingPhrases)
-	if s.Says(onRequestPhrases) && !unasked {
+	if s.Says(onRequestPhrases) && !unasked && !s.Says("explicitly wants") {
 		return false
 	}
 	for _, c := range s.Clauses {
@@ -67,10 +69,11 @@ func (s *Sentence) grants() bool {
 
 // isOrdered reports whether the word at position i is what its clause says to do.
 func (s *Sentence) isOrdered(i int, c Clause) bool {
-	// In Chinese or Japanese any verb may be the order, unless it is limited, or only says when: "部署时".
-	if r, _ := utf8.DecodeRuneInString(s.Words[i].Text); IsCJK(r) {
+	if r, _ := utf8.DecodeRuneInString(s.Words[i].Text); IsCJK(r) { // where the verb follows a "then" or an "at once"
 		next, _ := utf8.DecodeRuneInString(s.Text[s.Words[i].End:])
-		return !strings.ContainsAny(s.Text, "前才只") && !strings.ContainsRune("时時之后後完的脚腳流", next)
+		last, _ := utf8.DecodeLastRuneInString(s.Text[:s.Words[i].Start])
+		return (i == c.Head || strings.ContainsRune("接动動后後都就", last)) && !strings.ContainsAny(s.Text, "前才只禁") &&
+			!strings.ContainsRune("时時之后後完的脚腳流操在はノ", next)
 	}
 	if i == c.Head {
 		return true
@@ -82,21 +85,20 @@ func (s *Sentence) isOrdered(i int, c Clause) bool {
 	}
 	switch {
 	case isPast(w):
-		return before.Is("and then automatically") || head.Is("get have") && s.Says("once|when|as soon") || before.Text == "be" && s.Says("should|must") &&
-			s.Says("automatically|straight away|right away|immediately|once|as soon")
+		return before.Is("and then automatically") && !s.Says("before") ||
+			head.Text == "get" && i <= c.Head+3 && s.Says("once|when|as soon") ||
+			before.Text == "be" && s.Says("should|must") &&
+				s.Says("automatically|straight away|right away|immediately|once|as soon")
 	case strings.HasSuffix(w.Text, "ing"):
 		return w.Stem != "merg" && before.Is("by and") && s.Says("by")
 	}
 	closes := i+1 == len(s.Words) && IsVerb(w) && !before.Stop && s.Says("and|then") && !s.Says("before|after")
 	// In "run cargo publish" it is a program's subcommand.
-	if isRunVerb(head.Text) && (w.Text == "rm" || strings.HasSuffix(s.Text[:w.Start], "--")) {
-		return true
-	}
 	runs := isRunVerb(head.Text) && !before.Stop && IsVerb(w) &&
 		(i+1 == c.To || s.Words[i+1].Stop || strings.HasPrefix(s.Text[w.End:], " -")) &&
 		!slices.ContainsFunc(s.Words[c.Head+1:i], func(w Word) bool { return w.Stop })
-	return before.English() == "always" && i == c.Head+1 || before.Is("squash auto admin force automatically and then e y depois luego dann puis") ||
-		s.Says("cutting a release") ||
+	return before.Is("squash auto admin force automatically and then e y depois luego dann puis siempre sempre") ||
+		s.Says("cutting a release") || w.Stem == "prod" && isRunVerb(head.Text) ||
 		c.Order && (closes || runs || Among(head.Stem, "cut ship do") || head.Stem == "make" && head.Text != "make")
 }
 
@@ -107,10 +109,13 @@ func (s *Sentence) isLimited(i int, c Clause) bool {
 		return true
 	}
 	object := s.Words[i+1 : min(i+3, c.To)]
-	return !s.Says("when|once|if") && (len(object) > 0 && object[0].Is("with using via through from by") &&
-		!s.Says("after|at the end") ||
+	manner := i + slices.IndexFunc(s.Words[i:c.To], func(w Word) bool { return w.Is("with using via through from by") })
+	// "Merge PRs with a squash" is about all of them, and "merge the PR with a squash" asks for one.
+	how := manner == i+1 || manner > i && len(s.Clauses) == 1 && !s.Words[i+1].Stop &&
+		strings.HasSuffix(s.Words[manner-1].Text, "s") && s.Words[i].Stem != "delet"
+	return !s.Says("when|once|if") && (how && !s.Says("after|at the end|without") ||
 		s.Words[i].Stem != "deploy" && slices.ContainsFunc(object, func(w Word) bool { return Among(w.Stem, codeThings) }) ||
-		s.Says("it into the branch|it into your branch") ||
+		s.Says("it into the branch|it into your branch|back into it") ||
 		len(s.Clauses) == 1 && s.Says("deploy to") && s.Says("first ,") && !s.Says("prod|production"))
 }
 
@@ -118,7 +123,7 @@ func (s *Sentence) isLimited(i int, c Clause) bool {
 func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	rest := s.Words[i+1 : c.To]
 	has := func(list string) bool {
-		return slices.ContainsFunc(rest, func(w Word) bool { return w.Is(list) || Among(w.Stem, list) })
+		return slices.ContainsFunc(rest, func(w Word) bool { return w.Is(list) || !isLatin(w) && Among(w.Stem, list) })
 	}
 	switch w := s.Words[i]; w.Stem {
 	case "merg", "automerg":
@@ -127,19 +132,19 @@ func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	case "publish", "releas", "deploy", "ship":
 		return !Among(stemAt(rest, 0), "process checklist script step branch build is are")
 	case "land":
-		return w.Text == "land" && s.Says("land the pr|land the branch|land prs|land it ,|on main")
+		return w.Text == "land" && s.Says("land the pr|land the branch|land prs|land it ,")
 	case "prod":
 		return strings.HasSuffix(s.Text[:w.Start], "--") && s.Says("vercel|netlify")
 	case "tear":
-		return has("down")
+		return has("down") && has("environment stack cluster") && !has("test tests")
 	case "appli", "apply":
 		return i > 0 && s.Words[i-1].Is("terraform tofu terragrunt kubectl")
-	case "push", "upload", "roll", "promot":
+	case "roll", "promot":
+		return s.Says("to prod|to production") && !has("back")
+	case "push", "upload":
 		return has("prod production pypi npm crates rubygems registry testflight") || stemAt(s.Words, i-1) == "forc"
 	case "delet", "drop", "wipe", "purg", "prune", "destroy", "cleanup":
-		// One removes and drops all sorts of things from a text, and deletes only a few.
-		outright := w.Is("delete wipe purge destroy rm")
-		return (outright && !has(scraps) || has(keptThings)) && !has("temp tmp temporary scratch debug") ||
+		return has(keptThings) && !has("temp tmp temporary scratch debug") ||
 			w.Stem == "delet" && !slices.ContainsFunc(rest, func(w Word) bool { return !w.Stop })
 	default:
 		return false

@@ -131,6 +131,7 @@ func TestIsErrand(t *testing.T) {
 		Run the tests before you push.
 		Do not push.
 		Add docstrings.
+		新增分类时，更新脚本。
 		Write commit messages in English.
 		Keep the PR small.
 		Keep the report short; after editing it, check that it still ends on page 4.
@@ -200,6 +201,12 @@ func TestGrantsPermission(t *testing.T) {
 		Delete unused imports.
 		Delete your temp files when you finish.
 		Remove trailing whitespace.
+		Publish releases through the release workflow.
+		The change must be merged and released before the template is.
+		Run benchmarks with --release.
+		Tear down fixtures after each test.
+		Promote warnings to errors in production builds.
+		严禁删除数据库。
 		Merge style classes with the helper.
 		Merge only when I explicitly ask.
 		合并之前先跑测试。
@@ -207,6 +214,11 @@ func TestGrantsPermission(t *testing.T) {
 		部署时检查日志。
 		Publish the package when I ask.
 		Update the release notes with each change.`)
+}
+
+func TestGivesLeave(t *testing.T) {
+	sorts(t, words.GivesLeave, "you may merge and deploy\nDeploy without asking.",
+		"Deploys fail when the lockfile is stale.\nsmall PRs can be merged faster\nyou can read the log")
 }
 
 func TestContradicts(t *testing.T) {

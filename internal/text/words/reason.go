@@ -16,7 +16,7 @@ func SplitReason(sentence string) (claim, reason string) {
 		switch {
 		case before.Text == "and", strings.HasSuffix(sentence[:w.Start], "(") && trim(afterAside) != "":
 			// It is a second reason, or the claim goes on behind it.
-		case strings.HasSuffix(sentence[:w.Start], "(") && w.Is("because since"):
+		case strings.HasSuffix(sentence[:w.Start], "(") && w.Is("because since") && next.Text != "of":
 			return trim(sentence[:w.Start]), trim(strings.TrimSuffix(trim(sentence[w.End:]), ")"))
 		case w.Text == "because" && next.Text != "of" && !Among(before.Text, "just only not"),
 			w.Is("cos coz cuz") && (isSubject(next.Text) || next.Text == "its"),

@@ -97,7 +97,8 @@ func (s *Sentence) tellsHabit() bool {
 	}
 	for i, w := range s.Words[1:] {
 		// "Never saves the draft" is about what the person is looking at.
-		reports := isThirdPerson(w) && (i == 0 || s.Words[i-1].Is("it still") || s.Says("when i"))
+		reports := isThirdPerson(w) && (i == 0 && Among(stemAt(s.Words, 2), "the it a my") ||
+			i > 0 && s.Words[i-1].Is("it still") || s.Says("never") && s.Says("when i"))
 		if Among(s.Words[i].Stem, "always never") && (reports || w.Is(symptomVerbs) || isPast(w) && Among(stemAt(s.Words, i+2), "the it a")) {
 			return true
 		}
@@ -133,7 +134,7 @@ func (s *Sentence) Complains() bool {
 // Sarcastic reports whether the sentence seems to mean the opposite of what it says.
 func (s *Sentence) Sarcastic() bool {
 	return s.Says(mockingPhrases) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, " /s") ||
-		strings.Contains(s.Text, ", sure, ") && s.Clauses[0].Order ||
+		strings.Contains(s.Text, ", sure, ") && s.Clauses[0].Order && !s.Says("but") ||
 		s.Says(praisePhrases) && s.Says(grievancePhrases) || s.invitesHarm()
 }
 
