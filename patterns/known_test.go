@@ -47,6 +47,22 @@ func TestAKnownPatternSaidOnceWaitsForItsSecondTime(t *testing.T) {
 	}
 }
 
+func TestWhatWasSaidOnceInEachOfTwoPassesAddsUp(t *testing.T) {
+	history := daily("always number invoices per country", "number the invoices per country")
+	options := modelPass(history, "Number invoices per country.")
+	options.Known[0].Evidence = options.Known[0].Evidence[1:]
+	if p := only(t, mine(options, history).Patterns); p.Key != "model-1" {
+		t.Errorf("got %+v", p)
+	}
+}
+
+func TestAQuestionDoesNotCountForAKnownPattern(t *testing.T) {
+	history := daily("run make test before you push", "make test before a push", "why is make test so slow before a push?")
+	if p := only(t, mine(modelPass(history[:2], "Run make test before pushing."), history).Patterns); len(p.Evidence) != 2 {
+		t.Errorf("got %+v", p)
+	}
+}
+
 func TestWhatAModelPassedOverIsNotProposed(t *testing.T) {
 	history := daily(append(corrections["pnpm"], "use pnpm, please", "no npm!")...)
 	options := modelPass(history[:3], "")

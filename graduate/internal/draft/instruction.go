@@ -15,6 +15,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/text/markdown"
 	"minectl/internal/text/plain"
+	"minectl/internal/text/words"
 )
 
 const emphasis = "**Important:** "
@@ -118,6 +119,9 @@ func (j *job) addEntry(path, entry string) {
 	} else {
 		var text string
 		title := defaultHeading(j.p)
+		if slices.ContainsFunc(doc.Sections, func(s markdown.Section) bool { return s.Title == title && !s.Generated }) {
+			title = "Other " + strings.ToLower(title)
+		}
 		text, section = doc.AddHeading(title)
 		j.tree.Share(edit.Lines, path, "## "+title, text)
 		doc = markdown.Parse(text)
@@ -179,7 +183,7 @@ func (j *job) reword(w record.Passage) bool {
 	first, _, _ := strings.Cut(entry.Text, " ")
 	lead := lines[0][:max(strings.Index(lines[0], first+" "), 0)]
 	if j.p.Edited {
-		lines = []string{lead + j.line(Statement(j.p))}
+		lines = []string{lead + replaced(entry, j.line(Statement(j.p)))}
 	} else {
 		lines[0] = lead + emphasis + lines[0][len(lead):]
 		j.say("This stresses the entry as it stands. To word it anew, edit the proposal.")
@@ -191,6 +195,18 @@ func (j *job) reword(w record.Passage) bool {
 	j.tree.Write(w.Path, doc.Splice(entry.Start, entry.End, lines...))
 	j.reachAudience(0)
 	return true
+}
+
+// replaced keeps those sentences of somebody's entry that are about something other than the new wording.
+func replaced(entry markdown.Entry, wording string) string {
+	sentences := words.Sentences(entry.Text)
+	if entry.Marker != "" || len(sentences) < 2 {
+		return wording
+	}
+	closest := slices.MaxFunc(sentences, func(a, b string) int {
+		return cmp.Compare(words.Similarity(a, wording), words.Similarity(b, wording))
+	})
+	return strings.Replace(entry.Text, closest, wording, 1)
 }
 
 // point keeps one line, in what the agents always load, that leads them to a file or folder.

@@ -43,9 +43,13 @@ func defaultHeading(p record.Proposal) string {
 
 // place picks the section in which an entry fits. It is false when none does.
 func place(doc *markdown.Doc, p record.Proposal) (int, bool) {
-	listed := map[int]bool{}
-	for _, e := range doc.Entries {
-		listed[e.Section] = listed[e.Section] || e.Item
+	// An entry joins its section's last list, which may stand behind a "Never:".
+	listed, banning := map[int]bool{}, map[int]bool{}
+	for _, b := range doc.Blocks {
+		if b.Item && b.Level == 1 {
+			listed[b.Section] = true
+			banning[b.Section] = b.Parent != nil && forbids(b.Parent.Text) && isLeadIn(b.Parent.Text)
+		}
 	}
 	fit := fitFor(p)
 	best, most := 0, 0
@@ -58,10 +62,13 @@ func place(doc *markdown.Doc, p record.Proposal) (int, bool) {
 		if unfitAbove = 0; score < 0 {
 			unfitAbove = s.Level
 		}
-		if score *= 2; score > 0 && listed[i] {
-			score++
+		if score *= 4; score > 0 && listed[i] {
+			score += 2
 		}
-		if score > most && !s.Generated {
+		if score > 0 && !strings.Contains(s.Title, ",") {
+			score++ // "Testing" before "Build, test and run"
+		}
+		if score > most && !s.Generated && !banning[i] {
 			best, most = i, score
 		}
 	}
@@ -71,7 +78,7 @@ func place(doc *markdown.Doc, p record.Proposal) (int, bool) {
 	subject := slices.ContainsFunc(topics, func(topic [2]string) bool {
 		return words.Similarity(topic[0], last.Title) > 0
 	})
-	if most == 0 && i <= 1 && listed[i] && last.Level <= 1 && !last.Generated && !subject && !forbids(last.Title) {
+	if most == 0 && i <= 1 && listed[i] && !banning[i] && last.Level <= 1 && !last.Generated && !subject && !forbids(last.Title) {
 		return i, true
 	}
 	return best, most > 0
@@ -120,6 +127,8 @@ func fitFor(p record.Proposal) func(heading string) int {
 		return best
 	}
 }
+
+func isLeadIn(text string) bool { return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "**") }
 
 // forbids reports whether a heading turns the entries under it into their opposites.
 func forbids(heading string) bool {

@@ -100,6 +100,8 @@ func update(p *record.Proposal, pattern record.Pattern, replay *record.Replay) {
 	case pattern.Origin == record.OriginRemember:
 		p.Pattern.Evidence = Union(old.Evidence, pattern.Evidence)
 		return
+	case p.Status == record.Rejected && old.NeedsWording && !pattern.NeedsWording && !p.Edited:
+		p.Title = pattern.Title // for when they think again
 	case !Open(*p) || old.Origin == record.OriginRemember:
 		p.Pattern.Evidence = Union(old.Evidence, pattern.Evidence)
 		if Open(*p) && p.Text == "" && pattern.Check != nil {

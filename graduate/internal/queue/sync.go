@@ -68,16 +68,18 @@ func reconsider(site *draft.Site, p *record.Proposal, all []record.Proposal) {
 	}
 }
 
-// dated adds to a passage since when it has been there. One that a model found ignored predates all the evidence.
+// dated adds to a passage since when it has been there. Without a commit to tell by, one that a
+// model found ignored predates all the evidence.
 func dated(site *draft.Site, p record.Proposal, w *record.Passage) *record.Passage {
-	if _, ignored := site.Written().Judged(p, record.Ignored); w == nil || ignored {
-		return w
+	if w == nil {
+		return nil
 	}
-	if p.Written != nil && p.Written.Text == w.Text {
+	_, ignored := site.Written().Judged(p, record.Ignored)
+	if p.Written != nil && p.Written.Text == w.Text && !ignored {
 		w.Since = p.Written.Since
 	} else if _, committed, ok := site.Git.Blame(w.Path, w.Line); ok {
 		w.Since = committed.UTC()
-	} else if info, err := os.Stat(w.Path); err == nil {
+	} else if info, err := os.Stat(w.Path); err == nil && !ignored {
 		w.Since = info.ModTime().UTC()
 	}
 	return w
@@ -141,11 +143,14 @@ func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
 			old.Pattern.Kind == record.PatternUpkeep {
 			continue
 		}
-		cited := slices.ContainsFunc(old.Pattern.Evidence, func(e record.Evidence) bool {
+		standing := slices.DeleteFunc(slices.Clone(old.Pattern.Evidence), func(e record.Evidence) bool {
 			return slices.Contains(p.Pattern.Reverses, e.Ref)
 		})
+		cited := len(standing) < len(old.Pattern.Evidence)
+		// A model's verdict needs no shared words.
+		judged := p.Pattern.Origin == record.OriginModel && len(standing) == 0
 		alike, opposed := words.Similarity(p.Title, old.Title), words.Opposed(p.Title, old.Title)
-		if cited && (opposed || alike >= 0.4) || words.Contradicts(p.Title, old.Title) {
+		if cited && (judged || opposed || alike >= 0.4) || words.Contradicts(p.Title, old.Title) {
 			return &record.Upkeep{Retires: old.ID}
 		}
 	}

@@ -91,6 +91,15 @@ type foundCheck struct {
 	Branches    []string `json:"branches,omitempty"`
 }
 
+// UnmarshalJSON leaves all of a mistyped check empty, since without one of its limits it would forbid more.
+func (c *foundCheck) UnmarshalJSON(data []byte) error {
+	type fields foundCheck
+	if json.Unmarshal(data, (*fields)(c)) != nil {
+		*c = foundCheck{}
+	}
+	return nil
+}
+
 type foundStep struct {
 	Text    string `json:"text"`
 	Command string `json:"command,omitempty"`
@@ -152,7 +161,7 @@ func (a answer) findings() []finding {
 		// Under one key, the second of two different things would lend its quotes to the first.
 		if first := titles[keyOf(f.Key)]; first == "" {
 			titles[keyOf(f.Key)] = f.Title
-		} else if f.Title != "" && words.Similarity(first, f.Title) < sameWording {
+		} else if f.Title != "" && words.Similarity(first, f.Title) < sameWording/2 {
 			f.Key = f.Title
 		}
 	}

@@ -76,6 +76,13 @@ func TestASloppyFieldCostsNoMoreThanItself(t *testing.T) {
 	}
 }
 
+func TestAMistypedLimitDoesNotWidenACheck(t *testing.T) {
+	got, err := parseAnswer(`{"patterns": [{"check": {"commands": ["git push"], "branches": "main"}}]}`)
+	if err != nil || len(got.Patterns[0].checks()) > 0 {
+		t.Errorf("got %+v, %v", got.Patterns[0].Check, err)
+	}
+}
+
 func TestTwoThingsUnderOneKeyStayApart(t *testing.T) {
 	s := newShop(t)
 	s.check(s.run(&reader{answer: finds(cents(nil),
@@ -95,9 +102,7 @@ func TestADroppedFindingLeavesTheOfflineProposal(t *testing.T) {
 		_, err := Reset(s.Context(), s.app, "")
 		s.check(err)
 		s.check(s.run(&reader{answer: finds(found...)}))
-		pending, err := s.app.Store.Proposals(s.Context(), s.project, record.Pending)
-		s.check(err)
-		return slices.ContainsFunc(pending, func(p record.Proposal) bool { return strings.Contains(p.Title, "Google") })
+		return strings.Contains(strings.Join(s.pending(), " "), "Google")
 	}
 	if !proposed(cents(nil), misquoted) {
 		t.Error("what the model misquoted is gone")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"minectl/internal/record"
 	"minectl/internal/text/plain"
@@ -79,6 +80,11 @@ func (l *ledger) take(f finding, s sent) error {
 		p, err := s.ground(f)
 		if err != nil {
 			return err
+		}
+		// A change of mind under the old key would count for what it overturns.
+		if i := l.index(p.Key); i >= 0 && words.Contradicts(l.patterns[i].Title, p.Title) {
+			f.Supersedes, key = append(f.Supersedes, strings.TrimPrefix(key, keyPrefix)), keyOf(p.Title)
+			p.Key = key
 		}
 		switch i := l.match(p, len(f.Reverses)+len(f.Supersedes) > 0); {
 		case i >= 0:
@@ -168,10 +174,12 @@ func supersede(later, earlier record.Pattern) (record.Pattern, bool) {
 
 func lastSaid(p record.Pattern) record.Evidence { return p.Evidence[len(p.Evidence)-1] }
 
-// join adds more to a known pattern, which keeps its key. New wording must rest on at least as much as the old.
+// join adds more to a known pattern, which keeps its key. New wording must
+// rest on at least as much as the old, or add an exception.
 func join(known, more record.Pattern) record.Pattern {
 	joined, other := known, more
-	if more.Title != "" && len(more.Evidence) >= len(known.Evidence) {
+	excepts := func(title string) bool { s := words.Read(title); return s.Says("except|unless") }
+	if more.Title != "" && len(more.Evidence) >= len(known.Evidence) || excepts(more.Title) && !excepts(known.Title) {
 		joined, other = more, known
 	}
 	joined.Key, joined.Score = known.Key, max(known.Score, more.Score)
@@ -195,7 +203,9 @@ func join(known, more record.Pattern) record.Pattern {
 	return joined
 }
 
-func saidOnce(p record.Pattern) bool { return p.Occasions() < 2 && !happensOnce(p) }
+func saidOnce(p record.Pattern) bool {
+	return p.Occasions() < 2 && !happensOnce(p) && len(p.Reverses) < 2
+}
 
 // ranked scores the patterns and puts the best first. Of those said once, it keeps the latest.
 func ranked(patterns []record.Pattern) []record.Pattern {

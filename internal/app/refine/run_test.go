@@ -3,6 +3,7 @@ package refine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"minectl/internal/app/refine/llm"
+	"minectl/internal/app/review"
 	"minectl/internal/dev/apptest"
 	"minectl/internal/record"
 )
@@ -267,5 +269,59 @@ func TestAServerThatIsDownCostsNothing(t *testing.T) {
 	wantError(t, s.run(model), "refused")
 	if spent, err := Spending(s.Context(), s.app); err != nil || spent.Tokens > 0 {
 		t.Errorf("spent %+v, %v", spent, err)
+	}
+}
+
+func (s *shop) pending() (titles []string) {
+	s.Helper()
+	proposals, err := s.app.Store.Proposals(s.Context(), s.project, record.Pending)
+	s.check(err)
+	for _, p := range proposals {
+		titles = append(titles, p.Title)
+	}
+	return titles
+}
+
+func TestAChangeOfMindNeedsSayingOnlyOnce(t *testing.T) {
+	for _, later := range []fields{{"key": "wide", "supersedes": []string{"width"}}, {"key": "width"}} {
+		s := newShop(t)
+		s.say("wrap lines at 80 columns")
+		s.say("80 columns, please")
+		s.check(s.run(&reader{answer: finds(fields{
+			"key": "width", "title": "Wrap lines at 80 columns.", "turns": "80 col", "said": "80 columns",
+		})}))
+		s.say("make that 120 columns from now on")
+		later["title"], later["turns"], later["said"] = "Wrap lines at 120 columns.", "120 col", "120 columns"
+		s.check(s.run(&reader{answer: finds(later)}))
+		if got := s.pending(); !slices.Equal(got, []string{"Wrap lines at 120 columns."}) || len(s.known()[0].Evidence) != 1 {
+			t.Errorf("with %v, pending: %q", later, got)
+		}
+	}
+}
+
+func TestALaterPassMayAddAnException(t *testing.T) {
+	const title = "Keep money in integer cents, except for exchange rates."
+	s := newShop(t)
+	s.check(s.run(&reader{answer: finds(cents(nil))}))
+	s.say("prices are whole cents, but not the exchange rates")
+	s.check(s.run(&reader{answer: finds(cents(fields{"title": title}))}))
+	if got := s.pending(); !slices.Equal(got, []string{title}) {
+		t.Errorf("pending: %q", got)
+	}
+}
+
+func TestAScriptedPromptNeverCountsAgain(t *testing.T) {
+	const template = "You are a worker. Always write your report to out/report.md."
+	s := newShop(t)
+	s.say(template)
+	s.check(s.run(&reader{answer: func(prompt string) string {
+		return fmt.Sprintf(`{"patterns": [], "scripted": [%q]}`, idsOf(prompt, "a worker")[0])
+	}}))
+	for range 3 {
+		s.say(template)
+	}
+	s.check(review.Refresh(s.Context(), s.app, s.project))
+	if got := s.pending(); len(got) > 0 {
+		t.Errorf("pending: %q", got)
 	}
 }

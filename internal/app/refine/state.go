@@ -18,9 +18,10 @@ import (
 
 // Keys of the store's state, each followed by the project.
 const (
-	readKey    = review.ReadByModelKey
-	misreadKey = review.MisreadByModelKey
-	apartKey   = "refine.apart:"
+	readKey     = review.ReadByModelKey
+	misreadKey  = review.MisreadByModelKey
+	scriptedKey = review.ScriptedKey
+	apartKey    = "refine.apart:"
 )
 
 var errBusy = errors.New("another model pass is running; wait for it to finish")
@@ -29,8 +30,8 @@ var errBusy = errors.New("another model pass is running; wait for it to finish")
 type state struct {
 	known []record.Pattern
 	read  map[record.Ref]bool
-	// misread are the turns behind a rule or a routine that was dropped.
-	misread []record.Ref
+	// misread are the turns behind a rule or a routine that was dropped, and scripted those that a program sent.
+	misread, scripted []record.Ref
 	// answeredApart is true when no one request has yet shown a model all the known patterns.
 	answeredApart bool
 }
@@ -40,13 +41,14 @@ func loadState(ctx context.Context, a *app.App, project string) (state, error) {
 	var read []record.Ref
 	_, readErr := a.Store.State(ctx, readKey+project, &read)
 	_, misreadErr := a.Store.State(ctx, misreadKey+project, &s.misread)
+	_, scriptedErr := a.Store.State(ctx, scriptedKey+project, &s.scripted)
 	_, apartErr := a.Store.State(ctx, apartKey+project, &s.answeredApart)
 	known, err := a.Store.Patterns(ctx, project, record.OriginModel)
 	for _, ref := range read {
 		s.read[ref] = true
 	}
 	s.known = slices.DeleteFunc(known, func(p record.Pattern) bool { return len(p.Evidence) == 0 })
-	return s, errors.Join(readErr, misreadErr, apartErr, err)
+	return s, errors.Join(readErr, misreadErr, scriptedErr, apartErr, err)
 }
 
 // save writes the patterns first: a crash before the rest only means that some turns are sent again.
@@ -60,6 +62,7 @@ func (s state) save(ctx context.Context, a *app.App, project string) error {
 	return errors.Join(
 		a.Store.SetState(ctx, readKey+project, slices.Sorted(maps.Keys(s.read))),
 		a.Store.SetState(ctx, misreadKey+project, slices.Compact(slices.Sorted(slices.Values(s.misread)))),
+		a.Store.SetState(ctx, scriptedKey+project, slices.Compact(slices.Sorted(slices.Values(s.scripted)))),
 		a.Store.SetState(ctx, apartKey+project, s.answeredApart),
 		a.Store.MarkStale(ctx, project),
 	)
@@ -122,6 +125,7 @@ func (answer answer) store(ctx context.Context, a *app.App, o *Outcome, s sent, 
 	if o.Turns > 0 || len(s.entries) == 0 {
 		state.answeredApart = len(unseen) > 0
 	}
+	state.scripted = append(state.scripted, refsOf(s.cited(answer.Scripted, false))...)
 	for _, d := range dropped {
 		if o.Dropped = append(o.Dropped, d.String()); d.Kind != record.PatternDecision {
 			state.misread = append(state.misread, refsOf(own.cited(d.Turns, false))...)

@@ -7,21 +7,12 @@ import (
 
 	"minectl/graduate"
 	"minectl/internal/app"
-	"minectl/internal/app/meaning"
 	"minectl/internal/record"
-	"minectl/patterns"
 	"minectl/storage"
 )
 
 // originNear is where the patterns that are close to recurring are stored.
 const originNear record.Origin = "near"
-
-// These name, before a project, the states that list the turns that a model pass has read, and those in which it
-// saw something that could not be proposed as it was put. It has not passed those over.
-const (
-	ReadByModelKey    = "refine.read:"
-	MisreadByModelKey = "refine.misread:"
-)
 
 // Refresh mines the project into the queue, unless nothing has changed since it last did. What several projects
 // share is found later, by [CompareProjects] or the next look at the queue, so that mining many does it once.
@@ -99,35 +90,6 @@ func refresh(ctx context.Context, a *app.App, project record.Project) error {
 		}
 		return a.Store.MarkMined(ctx, project.Path, project.Revision, result.Corrections)
 	})
-}
-
-func mine(ctx context.Context, a *app.App, project string, transcripts history) (result patterns.Result, err error) {
-	options := patterns.Options{Project: project, Thresholds: a.Config.Mining, Read: map[record.Ref]bool{}}
-	if options.Known, err = a.Store.Patterns(ctx, project, record.OriginModel); err != nil {
-		return result, err
-	}
-	if options.Verdicts, err = a.Store.Proposals(ctx, project, record.Accepted, record.Rejected); err != nil {
-		return result, err
-	}
-	for _, key := range []string{ReadByModelKey, MisreadByModelKey} {
-		var refs []record.Ref
-		if _, err := a.Store.State(ctx, key+project, &refs); err != nil {
-			return result, err
-		}
-		for _, ref := range refs {
-			options.Read[ref] = key == ReadByModelKey
-		}
-	}
-	options.Embed = meaning.Embedder(ctx, a, project)
-	miner := patterns.NewMiner(options)
-	err = transcripts(func(t record.Transcript) error {
-		miner.Add(t)
-		return nil
-	})
-	if err != nil {
-		return result, err
-	}
-	return miner.Mine(), nil
 }
 
 // history streams a project's transcripts, as often as it is called.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"minectl/internal/app/review"
+	"minectl/internal/record"
 )
 
 type rememberOptions struct {
@@ -60,6 +61,9 @@ func runRemember(ctx context.Context, e *env, opts rememberOptions) error {
 	}
 	e.printProposal(p)
 	e.printOccurrences(occurrences)
+	if p.Status == record.Accepted {
+		e.warnf("\nThis is already accepted, so nothing has changed. To word it anew, undo it first.")
+	}
 	e.printProposalSteps(p)
 	return nil
 }

@@ -47,11 +47,17 @@ func (m *Miner) withKnown(offline []record.Pattern) []record.Pattern {
 	})
 }
 
-// extend adds the evidence that the pattern lacks and that no model has read.
+// extend adds the evidence that the pattern lacks and that no model has read. A model that saw
+// something said once cannot have known that an earlier pass read the very same.
 func (m *Miner) extend(k *record.Pattern, evidence []record.Evidence) {
-	cited, title := refs(k.Evidence), words.ClaimOf(k.Title)
+	cited, title, once := refs(k.Evidence), words.ClaimOf(k.Title), k.Occasions() == 1
 	for _, e := range evidence {
-		if !cited[e.Ref] && !m.options.Read[e.Ref] && !title.Opposed(words.ClaimOf(e.Quote)) {
+		if cited[e.Ref] || m.options.Read[e.Ref] && !once {
+			continue
+		}
+		claim, said := words.ClaimOf(e.Quote), words.Read(e.Quote)
+		wonders := said.Tentative() && !said.Says("you")
+		if !wonders && !title.Opposed(claim) && (!m.options.Read[e.Ref] || title.Restates(claim)) {
 			k.Evidence = append(k.Evidence, e)
 		}
 	}

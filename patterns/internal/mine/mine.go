@@ -128,7 +128,7 @@ func (m *Miner) threshold(p record.Pattern) int {
 	t := m.options.Thresholds
 	switch {
 	case p.Form == record.FormLesson, p.Form == record.FormFinding, p.Origin == record.OriginModel &&
-		p.Kind == record.PatternDecision:
+		(p.Kind == record.PatternDecision || len(p.Reverses) > 1): // a change of mind is said once
 		return 1
 	case p.Kind == record.PatternWorkflow:
 		return t.SkillSessions

@@ -1,0 +1,78 @@
+package review_test
+
+import (
+	"strings"
+	"testing"
+
+	"minectl/internal/app/review"
+	"minectl/internal/record"
+)
+
+func TestAnEntryJoinsNoListOfBans(t *testing.T) {
+	for _, file := range []string{
+		"# Shop\n\n## Rules\n\nAlways:\n\n- Write tests\n\nNever:\n\n- Commit secrets\n",
+		"# Shop\n\n## Conventions\n\n**Don't**\n\n- Commit secrets\n",
+		"# Shop\n\nFiles that you must never edit:\n\n- vendor/\n",
+	} {
+		f := newFixture(t, map[string]string{"CLAUDE.md": file})
+		f.accept(f.mine(pnpm(1, 2))[0].ID)
+		if got := f.read("CLAUDE.md"); !strings.HasPrefix(got, file+"\n## ") || strings.Count(got, "## Conventions") > 1 {
+			t.Errorf("got:\n%s", got)
+		}
+	}
+}
+
+func TestRewordingAnEntryKeepsItsOtherSentences(t *testing.T) {
+	f := newFixture(t, map[string]string{"CLAUDE.md": "- Use pnpm, not npm. Pin the runtime in CI.\n"})
+	turns := pnpm(1, 2)
+	turns.Existing = judged("Use pnpm, not npm. Pin the runtime in CI.", record.Ignored)
+	id := f.mine(turns)[0].ID
+	f.ok(review.Edit(t.Context(), f.app, id, review.Revision{Title: "Always use pnpm for installs, not npm"}))
+	if f.accept(id); !strings.HasPrefix(f.read("CLAUDE.md"), "- Always use pnpm for installs, not npm. Pin the runtime in CI.\n") {
+		t.Errorf("got:\n%s", f.read("CLAUDE.md"))
+	}
+}
+
+func judged(entry string, relation record.Relation) *record.Existing {
+	return &record.Existing{Passage: record.Passage{Path: "CLAUDE.md", Text: entry}, Relation: relation}
+}
+
+func TestAnEntryWasNotIgnoredBeforeItWasCommitted(t *testing.T) {
+	f := newFixture(t, map[string]string{"CLAUDE.md": "- Keep one lockfile.\n"})
+	f.git("add .", "commit -m rule")
+	turns := pnpm(1, 2)
+	turns.Existing = judged("Keep one lockfile.", record.Ignored)
+	if pending := f.mine(turns); len(pending) > 0 {
+		t.Errorf("it proposes %q", pending[0].Title)
+	}
+}
+
+func TestAModelsReversalNeedsNoSharedWords(t *testing.T) {
+	f := newFixture(t, nil)
+	f.accept(f.mine(said("Store money as integer cents.", "cents", 1, 2))[0].ID)
+	later := said("Represent amounts with Decimal.", "Decimal", 8, 9)
+	later.Origin, later.Reverses = record.OriginModel, []record.Ref{record.RefOf(1), record.RefOf(2)}
+	if f.accept(f.mine(later)[0].ID); strings.Contains(f.read("CLAUDE.md"), "cents") {
+		t.Errorf("got:\n%s", f.read("CLAUDE.md"))
+	}
+}
+
+func TestARejectedQuoteTakesLaterWording(t *testing.T) {
+	f := newFixture(t, nil)
+	quote := said("npm again?", "use pnpm", 1, 2)
+	quote.NeedsWording = true
+	id := f.ok(review.Reject(t.Context(), f.app, f.mine(quote)[0].ID)).ID
+	f.mine(pnpm(1, 2))
+	if p := f.expect(id, record.Rejected); p.Title != "Use pnpm, not npm." || p.NeedsWording() {
+		t.Errorf("it is %q", p.Title)
+	}
+}
+
+func TestUndoAfterTheEntryWasDeletedByHand(t *testing.T) {
+	f := newFixture(t, map[string]string{"CLAUDE.md": "- One.\n"})
+	id := f.accept(f.mine(pnpm(1, 2))[0].ID).ID
+	f.git("add .", "commit -m rule")
+	f.write("CLAUDE.md", "- One.\n")
+	f.undo(id)
+	f.expect(id, record.Pending)
+}
