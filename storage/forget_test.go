@@ -94,11 +94,11 @@ func TestForgettingRefusals(t *testing.T) {
 func TestAModelsReasonGoesWithAnyOfItsSessions(t *testing.T) {
 	store, writer := openWriter(t)
 	ok(writer.Commit(t.Context(), history()...))(t)
-	pattern := record.Pattern{Title: "Log in first.", Reason: secret, Evidence: []record.Evidence{
+	pattern := record.Pattern{Title: "Log in first.", Reason: "they sued us", Evidence: []record.Evidence{
 		history()[0].Events[0].Cite("password"), history()[3].Events[0].Cite("harmless"),
 	}}
 	check(t, store.SavePatterns(t.Context(), "/shop", record.OriginModel, []record.Pattern{pattern}))
 	ok(writer.Forget(t.Context(), record.Forgetting{Session: "a"}))(t)
-	equal(t, "files", filesHolding(t, store, secret), nil)
+	equal(t, "files", filesHolding(t, store, "they sued us"), nil)
 	equal(t, "patterns", len(ok(store.Patterns(t.Context(), "/shop", record.OriginModel))(t)), 1)
 }

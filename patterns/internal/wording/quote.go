@@ -123,7 +123,9 @@ func (q *quote) cut(shared map[string]float64) {
 // it, none of which negates it or sets a condition.
 func (q *quote) mayStartAt(clause int) bool {
 	c := q.Clauses[clause]
-	if first := q.Words[c.From]; first.Text == "and" && !first.Opens && !q.Clauses[clause-1].Order {
+	describes := !q.Clauses[clause-1].Order ||
+		slices.ContainsFunc(q.Words[q.Clauses[clause-1].From:c.From], func(w words.Word) bool { return w.Is("is are") })
+	if first := q.Words[c.From]; first.Text == "and" && !first.Opens && describes {
 		return false // "the keys are renewed and present in the vault"
 	}
 	if !c.Order && (c.Head == c.To || !q.Clauses[clause-1].Order && q.Clauses[clause-1].Head < c.From-2) &&
