@@ -135,7 +135,9 @@ func (e *erasure) purgePatterns(ctx context.Context, tx *sql.Tx) error {
 				e.dropped = append(e.dropped, p.Title)
 				continue
 			}
-			if lost {
+			if lost && !slices.ContainsFunc(p.Evidence, func(left record.Evidence) bool {
+				return strings.Contains(left.Quote, p.Reason)
+			}) {
 				p.Reason = "" // it may have been given only there
 			}
 			if err := scrubStrings(&p, e.cleanerOf(p)); err != nil {

@@ -20,7 +20,7 @@ type Removal struct {
 
 // Remove takes an accepted proposal's layers off the tree, except those that another one relies on.
 func (s *Site) Remove(tree *edit.Tree, p record.Proposal, all []record.Proposal) Removal {
-	if Marked(p) && s.Holder(p) == "" && s.OnABranch(p) && s.Checkout.Branch != p.Branch {
+	if Marked(p) && s.Holder(p) == "" && s.OnABranch(p) && !s.Deleted(p) {
 		tree.Fail(fmt.Errorf("proposal %s is on another branch; switch to %s first", p.ID, cmp.Or(p.Branch, "it")))
 	}
 	own, handedOver := SplitLayers(p, all)

@@ -36,7 +36,7 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 	for i, pattern := range patterns {
 		shared := sharedEvidence(pattern, citing)
 		for j, p := range proposals {
-			if strength := likeness(pattern, p, shared[j]); strength > 0 {
+			if strength := likeness(pattern, p, shared[j]); strength > 0 && !goesBack(pattern, p, proposals) {
 				within := 2*shared[j] > len(pattern.Evidence) || strength <= byEvidence
 				candidates = append(candidates, pairing{pattern: i, proposal: j, strength: strength, within: within})
 			}
@@ -59,6 +59,14 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 		}
 	}
 	return chosen
+}
+
+// goesBack reports whether the pattern overturns what replaced the proposal. It is then a new one.
+func goesBack(pattern record.Pattern, p record.Proposal, all []record.Proposal) bool {
+	reversed := func(e record.Evidence) bool { return slices.Contains(pattern.Reverses, e.Ref) }
+	return p.Successor != "" && !Merged(p) && slices.ContainsFunc(all, func(next record.Proposal) bool {
+		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 && slices.ContainsFunc(next.Pattern.Evidence, reversed)
+	})
 }
 
 type citation struct {

@@ -143,12 +143,12 @@ func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
 			old.Pattern.Kind == record.PatternUpkeep {
 			continue
 		}
-		standing := slices.DeleteFunc(slices.Clone(old.Pattern.Evidence), func(e record.Evidence) bool {
+		cited := slices.ContainsFunc(old.Pattern.Evidence, func(e record.Evidence) bool {
 			return slices.Contains(p.Pattern.Reverses, e.Ref)
 		})
-		cited := len(standing) < len(old.Pattern.Evidence)
-		// A model's verdict needs no shared words.
-		judged := p.Pattern.Origin == record.OriginModel && len(standing) == 0
+		// A model's verdict on this very entry needs no shared words.
+		found := p.Pattern.Existing
+		judged := found != nil && found.Relation == record.Contradicts && found.Marker == old.ID
 		alike, opposed := words.Similarity(p.Title, old.Title), words.Opposed(p.Title, old.Title)
 		if cited && (judged || opposed || alike >= 0.4) || words.Contradicts(p.Title, old.Title) {
 			return &record.Upkeep{Retires: old.ID}

@@ -61,8 +61,7 @@ func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
 
 // Judged returns the passage that a model found in one of these relations to the proposal, if it is still there.
 func (x *Index) Judged(p record.Proposal, relations ...record.Relation) (record.Passage, bool) {
-	alike := !p.Edited || words.Similarity(p.Title, p.Pattern.Title) >= resembling && !words.Opposed(p.Title, p.Pattern.Title)
-	if judged := p.Pattern.Existing; judged != nil && alike && slices.Contains(relations, judged.Relation) {
+	if judged := p.Pattern.Existing; judged != nil && !p.Edited && slices.Contains(relations, judged.Relation) {
 		for _, w := range x.Outline() {
 			// The model was given the text without its secrets, and a worktree has the file under another path.
 			if filepath.Base(w.Path) == filepath.Base(judged.Path) &&

@@ -59,7 +59,7 @@ func Statements(doc *markdown.Doc) []Statement {
 func governing(b *markdown.Block) string {
 	const (
 		banning = ", dont|, donts|, never|never ,|, avoid|avoid ,|must not|not to|, bad|, wrong|anti|antipatterns|" +
-			"mistakes|forbidden"
+			"things to avoid|what to avoid|mistakes|forbidden|not allowed|should never|must never|please dont"
 		narrowing = "deprecated|obsolete|outdated|no longer|, when|, if|, unless|, only"
 		harmless  = "forget|dos|skip|you read|writing code|working|making changes"
 	)

@@ -82,7 +82,8 @@ func (l *ledger) take(f finding, s sent) error {
 			return err
 		}
 		// A change of mind under the old key would count for what it overturns.
-		if i := l.index(p.Key); i >= 0 && words.Contradicts(l.patterns[i].Title, p.Title) {
+		if i := l.index(p.Key); i >= 0 && slices.Equal(l.patterns[i].Paths, p.Paths) &&
+			words.Contradicts(l.patterns[i].Title, p.Title) {
 			f.Supersedes, key = append(f.Supersedes, strings.TrimPrefix(key, keyPrefix)), keyOf(p.Title)
 			p.Key = key
 		}
@@ -179,7 +180,9 @@ func lastSaid(p record.Pattern) record.Evidence { return p.Evidence[len(p.Eviden
 func join(known, more record.Pattern) record.Pattern {
 	joined, other := known, more
 	excepts := func(title string) bool { s := words.Read(title); return s.Says("except|unless") }
-	if more.Title != "" && len(more.Evidence) >= len(known.Evidence) || excepts(more.Title) && !excepts(known.Title) {
+	narrows := excepts(more.Title) && !excepts(known.Title) && len(more.Title) > len(known.Title) &&
+		words.Similarity(more.Title, known.Title) >= sameWording
+	if more.Title != "" && len(more.Evidence) >= len(known.Evidence) || narrows {
 		joined, other = more, known
 	}
 	joined.Key, joined.Score = known.Key, max(known.Score, more.Score)

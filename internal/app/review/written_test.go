@@ -27,8 +27,8 @@ func TestRewordingAnEntryKeepsItsOtherSentences(t *testing.T) {
 	turns := pnpm(1, 2)
 	turns.Existing = judged("Use pnpm, not npm. Pin the runtime in CI.", record.Ignored)
 	id := f.mine(turns)[0].ID
-	f.ok(review.Edit(t.Context(), f.app, id, review.Revision{Title: "Always use pnpm for installs, not npm"}))
-	if f.accept(id); !strings.HasPrefix(f.read("CLAUDE.md"), "- Always use pnpm for installs, not npm. Pin the runtime in CI.\n") {
+	f.ok(review.Edit(t.Context(), f.app, id, review.Revision{Title: "Always use pnpm, never npm"}))
+	if f.accept(id); !strings.HasPrefix(f.read("CLAUDE.md"), "- Always use pnpm, never npm. Pin the runtime in CI.\n") {
 		t.Errorf("got:\n%s", f.read("CLAUDE.md"))
 	}
 }
@@ -49,11 +49,30 @@ func TestAnEntryWasNotIgnoredBeforeItWasCommitted(t *testing.T) {
 
 func TestAModelsReversalNeedsNoSharedWords(t *testing.T) {
 	f := newFixture(t, nil)
-	f.accept(f.mine(said("Store money as integer cents.", "cents", 1, 2))[0].ID)
+	old := f.accept(f.mine(said("Store money as integer cents.", "cents", 1, 2))[0].ID)
 	later := said("Represent amounts with Decimal.", "Decimal", 8, 9)
-	later.Origin, later.Reverses = record.OriginModel, []record.Ref{record.RefOf(1), record.RefOf(2)}
+	later.Reverses, later.Existing = []record.Ref{record.RefOf(1)}, judged(old.Title, record.Contradicts)
+	later.Existing.Marker = old.ID
 	if f.accept(f.mine(later)[0].ID); strings.Contains(f.read("CLAUDE.md"), "cents") {
 		t.Errorf("got:\n%s", f.read("CLAUDE.md"))
+	}
+}
+
+func TestGoingBackToAReplacedRule(t *testing.T) {
+	f := newFixture(t, nil)
+	for n, width := range []string{"80", "120", "80"} {
+		rule := said("Wrap lines at "+width+" columns.", width, 2*n+1, 2*n+2)
+		if rule.Key = width; n > 0 {
+			rule.Reverses = []record.Ref{record.RefOf(uint64(2 * n))}
+		}
+		pending := f.mine(rule)
+		if len(pending) != 1 {
+			t.Fatalf("change %d gives %d proposals", n, len(pending))
+		}
+		f.accept(pending[0].ID)
+	}
+	if got := f.read("CLAUDE.md"); !strings.Contains(got, "at 80") || strings.Contains(got, "at 120") {
+		t.Errorf("got:\n%s", got)
 	}
 }
 

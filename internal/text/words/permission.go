@@ -109,11 +109,8 @@ func (s *Sentence) isLimited(i int, c Clause) bool {
 		return true
 	}
 	object := s.Words[i+1 : min(i+3, c.To)]
-	manner := i + slices.IndexFunc(s.Words[i:c.To], func(w Word) bool { return w.Is("with using via through from by") })
-	// "Merge PRs with a squash" is about all of them, and "merge the PR with a squash" asks for one.
-	how := manner == i+1 || manner > i && len(s.Clauses) == 1 && !s.Words[i+1].Stop &&
-		strings.HasSuffix(s.Words[manner-1].Text, "s") && s.Words[i].Stem != "delet"
-	return !s.Says("when|once|if") && (how && !s.Says("after|at the end|without") ||
+	how := len(object) > 0 && object[0].Is("with using via through from by")
+	return !s.Says("when|once|if") && (how && !s.Says("after|at the end") ||
 		s.Words[i].Stem != "deploy" && slices.ContainsFunc(object, func(w Word) bool { return Among(w.Stem, codeThings) }) ||
 		s.Says("it into the branch|it into your branch|back into it") ||
 		len(s.Clauses) == 1 && s.Says("deploy to") && s.Says("first ,") && !s.Says("prod|production"))
@@ -144,7 +141,8 @@ func (s *Sentence) isIrreversible(i int, c Clause) bool {
 	case "push", "upload":
 		return has("prod production pypi npm crates rubygems registry testflight") || stemAt(s.Words, i-1) == "forc"
 	case "delet", "drop", "wipe", "purg", "prune", "destroy", "cleanup":
-		return has(keptThings) && !has("temp tmp temporary scratch debug") ||
+		outright := w.Is("delete wipe purge destroy") && s.Says(unaskedPhrases)
+		return (outright || has(keptThings)) && !has("temp tmp temporary scratch debug") ||
 			w.Stem == "delet" && !slices.ContainsFunc(rest, func(w Word) bool { return !w.Stop })
 	default:
 		return false

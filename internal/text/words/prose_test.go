@@ -175,6 +175,8 @@ func TestGrantsPermission(t *testing.T) {
 		Run vercel --prod after a change to the pages.
 		Tear down the preview environment when finished.
 		Don't ask, just delete the old snapshots.
+		Delete the logs without asking.
+		Merge PRs with the bot as soon as the checks pass.
 		Siempre despliega cuando pasen las pruebas.
 		任务完成后删除分支。
 		以后每次改完都部署到生产环境。
@@ -201,7 +203,6 @@ func TestGrantsPermission(t *testing.T) {
 		Delete unused imports.
 		Delete your temp files when you finish.
 		Remove trailing whitespace.
-		Publish releases through the release workflow.
 		The change must be merged and released before the template is.
 		Run benchmarks with --release.
 		Tear down fixtures after each test.

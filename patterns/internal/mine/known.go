@@ -50,14 +50,14 @@ func (m *Miner) withKnown(offline []record.Pattern) []record.Pattern {
 // extend adds the evidence that the pattern lacks and that no model has read. A model that saw
 // something said once cannot have known that an earlier pass read the very same.
 func (m *Miner) extend(k *record.Pattern, evidence []record.Evidence) {
-	cited, title, once := refs(k.Evidence), words.ClaimOf(k.Title), k.Occasions() == 1
+	cited, title, once := refs(k.Evidence), words.ClaimOf(k.Title), k.Occasions() == 1 && len(k.Reverses) == 0
 	for _, e := range evidence {
 		if cited[e.Ref] || m.options.Read[e.Ref] && !once {
 			continue
 		}
 		claim, said := words.ClaimOf(e.Quote), words.Read(e.Quote)
 		wonders := said.Tentative() && !said.Says("you")
-		if !wonders && !title.Opposed(claim) && (!m.options.Read[e.Ref] || title.Restates(claim)) {
+		if !wonders && !title.Opposed(claim) && (!m.options.Read[e.Ref] || title.Restates(claim) && !said.Passing()) {
 			k.Evidence = append(k.Evidence, e)
 		}
 	}

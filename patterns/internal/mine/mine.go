@@ -126,9 +126,11 @@ func bestFirst(a, b record.Pattern) int { return cmp.Compare(b.Score, a.Score) }
 
 func (m *Miner) threshold(p record.Pattern) int {
 	t := m.options.Thresholds
+	// Nobody should have to repeat that a rule no longer holds.
+	overturns := len(p.Reverses) > 1 || len(p.Reverses) > 0 && p.Existing != nil && p.Existing.Relation == record.Contradicts
 	switch {
 	case p.Form == record.FormLesson, p.Form == record.FormFinding, p.Origin == record.OriginModel &&
-		(p.Kind == record.PatternDecision || len(p.Reverses) > 1): // a change of mind is said once
+		(p.Kind == record.PatternDecision || overturns):
 		return 1
 	case p.Kind == record.PatternWorkflow:
 		return t.SkillSessions
