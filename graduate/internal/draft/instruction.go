@@ -200,7 +200,8 @@ func (j *job) reword(w record.Passage) bool {
 // replaced keeps those sentences of somebody's entry that are about something other than the new wording.
 func replaced(entry markdown.Entry, wording string) string {
 	sentences := words.Sentences(entry.Text)
-	if rule, _, _ := strings.Cut(wording, " Why: "); entry.Marker != "" || len(sentences) < 2 || len(words.Sentences(rule)) > 1 {
+	rule, _, _ := strings.Cut(wording, " Why: ")
+	if entry.Marker != "" || len(sentences) < 2 || len(words.Sentences(rule)) > 1 {
 		return wording
 	}
 	closest := slices.MaxFunc(sentences, func(a, b string) int {

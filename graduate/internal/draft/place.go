@@ -78,7 +78,8 @@ func place(doc *markdown.Doc, p record.Proposal) (int, bool) {
 	subject := slices.ContainsFunc(topics, func(topic [2]string) bool {
 		return words.Similarity(topic[0], last.Title) > 0
 	})
-	if most == 0 && i <= 1 && listed[i] && !banning[i] && last.Level <= 1 && !last.Generated && !subject && !forbids(last.Title) {
+	if most == 0 && i <= 1 && listed[i] && !banning[i] && last.Level <= 1 && !last.Generated && !subject &&
+		!forbids(last.Title) {
 		return i, true
 	}
 	return best, most > 0

@@ -65,7 +65,8 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 func goesBack(pattern record.Pattern, p record.Proposal, all []record.Proposal) bool {
 	reversed := func(e record.Evidence) bool { return slices.Contains(pattern.Reverses, e.Ref) }
 	return p.Successor != "" && !Merged(p) && slices.ContainsFunc(all, func(next record.Proposal) bool {
-		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 && slices.ContainsFunc(next.Pattern.Evidence, reversed)
+		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 &&
+			slices.ContainsFunc(next.Pattern.Evidence, reversed)
 	})
 }
 

@@ -24,7 +24,8 @@ const (
 		"enough with|enough of|, huh ,"
 	// mockingPhrases are hardly ever meant as they stand.
 	mockingPhrases = "what could go wrong|what could possibly|went so well|worked so well|worked out so|" +
-		"worked out great|worked great last|went great last|went well last|worked well last|yeah right|who needs|who cares|, genius|" +
+		"worked out great|worked great last|went great last|went well last|worked well last|" +
+		"yeah right|who needs|who cares|, genius|" +
 		", why not ,|, why dont you ,|as if ,|just what i needed|just what we needed|exactly what i needed|" +
 		"exactly what we need|what a surprise|big surprise|thanks a lot|thanks for nothing|that always works|" +
 		"that always ends|that always goes|end well|ends well|not like we|not like anyone|not like it|not as if|" +
@@ -99,7 +100,8 @@ func (s *Sentence) tellsHabit() bool {
 		// "Never saves the draft" is about what the person is looking at.
 		reports := isThirdPerson(w) && (i == 0 && Among(stemAt(s.Words, 2), "the it a my") ||
 			i > 0 && s.Words[i-1].Is("it still") || s.Says("never") && s.Says("when i"))
-		if Among(s.Words[i].Stem, "always never") && (reports || w.Is(symptomVerbs) || isPast(w) && Among(stemAt(s.Words, i+2), "the it a")) {
+		recalls := isPast(w) && Among(stemAt(s.Words, i+2), "the it a")
+		if Among(s.Words[i].Stem, "always never") && (reports || recalls || w.Is(symptomVerbs)) {
 			return true
 		}
 	}

@@ -113,11 +113,13 @@ func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
 
 // suggest returns the theme's sentence, if it is about the very thing that the quotes name and takes their side.
 func suggest(theme *lexicon.Theme, quotes []*quote) string {
-	if theme == nil || len(quotes) < 3 || most(quotes, func(q *quote) bool { return words.GrantsPermission(q.Text) }) &&
-		words.Negated(theme.Suggestion(nil)) {
+	if theme == nil || len(quotes) < 3 {
 		return ""
 	}
 	said, bans := map[string]bool{}, words.Negated(theme.Suggestion(nil))
+	if bans && most(quotes, func(q *quote) bool { return words.GrantsPermission(q.Text) }) {
+		return "" // "deploy, don't wait" has a negation, and bans no deployment
+	}
 	for _, q := range quotes {
 		for i, w := range q.Words {
 			said[w.Stem] = said[w.Stem] || !bans || q.core.Has(i) || w.Against // a ban names only what was objected to
