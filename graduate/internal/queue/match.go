@@ -63,10 +63,14 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 
 // goesBack reports whether the pattern overturns what replaced the proposal. It is then a new one.
 func goesBack(pattern record.Pattern, p record.Proposal, all []record.Proposal) bool {
-	reversed := func(e record.Evidence) bool { return slices.Contains(pattern.Reverses, e.Ref) }
 	return p.Successor != "" && !Merged(p) && slices.ContainsFunc(all, func(next record.Proposal) bool {
-		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 &&
-			slices.ContainsFunc(next.Pattern.Evidence, reversed)
+		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 && reversesATurn(pattern, next.Pattern)
+	})
+}
+
+func reversesATurn(later, earlier record.Pattern) bool {
+	return slices.ContainsFunc(earlier.Evidence, func(e record.Evidence) bool {
+		return slices.Contains(later.Reverses, e.Ref)
 	})
 }
 

@@ -143,9 +143,7 @@ func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
 			old.Pattern.Kind == record.PatternUpkeep {
 			continue
 		}
-		cited := slices.ContainsFunc(old.Pattern.Evidence, func(e record.Evidence) bool {
-			return slices.Contains(p.Pattern.Reverses, e.Ref)
-		})
+		cited := reversesATurn(p.Pattern, old.Pattern)
 		// A model's verdict on this very entry needs no shared words.
 		found := p.Pattern.Existing
 		judged := found != nil && found.Relation == record.Contradicts && found.Marker == old.ID

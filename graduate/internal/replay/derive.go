@@ -116,8 +116,9 @@ func advice(title string, c record.Check) string {
 // checks tries the narrower forms first: "don't push to main" forbids no push but that one.
 // In what it returns, Reason is only the name of what to use instead.
 func (s saying) checks() []record.Check {
-	for _, found := range [][]record.Check{s.order(), s.branch(), s.args(words.Forbids), s.paths(), s.addedText()} {
-		if len(found) > 0 {
+	forbiddenArgs := func() []record.Check { return s.args(words.Forbids) }
+	for _, form := range []func() []record.Check{s.order, s.branch, forbiddenArgs, s.paths, s.addedText} {
+		if found := form(); len(found) > 0 {
 			return found
 		}
 	}

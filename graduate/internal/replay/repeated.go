@@ -22,8 +22,13 @@ type statement struct {
 
 // mostly reports whether something holds for half of the statements, and for more than one.
 func (r repeated) mostly(holds func(statement) bool) bool {
-	others := slices.DeleteFunc(slices.Clone(r.statements), holds)
-	return r.isMost(len(r.statements) - len(others))
+	count := 0
+	for _, s := range r.statements {
+		if holds(s) {
+			count++
+		}
+	}
+	return r.isMost(count)
 }
 
 func (r repeated) isMost(count int) bool {

@@ -38,7 +38,7 @@ func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
 		return &passage, nil
 	}
 	title, core := read(p.Title), read(sharedWords(p))
-	closest := resembling
+	closest, bans := resembling, words.Negated(p.Title)
 	for _, c := range x.near(title, core) {
 		w := x.passages[c.passage]
 		// A procedure is written down by a skill's description, not by a step of another skill.
@@ -46,13 +46,13 @@ func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
 			continue
 		}
 		opposed := c.Opposed(title.Claim)
-		saysCore := len(core.Terms()) > 1 && c.says(core) && core.says(c.saying) && !words.Negated(p.Title) && !opposed
+		saysCore := len(core.Terms()) > 1 && c.says(core) && core.says(c.saying) && !bans && !opposed
 		if !c.leans && (c.says(title) || saysCore) {
 			return &w, nil
 		}
 		// A few shared words are alike more easily, so they count for less.
 		if alike := max(c.Similarity(title.Claim), 0.7*c.Similarity(core.Claim)); alike > closest &&
-			(!opposed || c.leans && words.Negated(p.Title) && !strings.Contains(w.Text, " | ")) {
+			(!opposed || c.leans && bans && !strings.Contains(w.Text, " | ")) {
 			doubtful, closest = &w, alike
 		}
 	}

@@ -71,10 +71,13 @@ func governing(b *markdown.Block) string {
 			continue
 		}
 		text := strings.Trim(above.Text, "* ")
+		if above != b.Heading && !strings.HasSuffix(text, ":") {
+			continue
+		}
 		lead := words.Read(text)
 		bans := (lead.Says(banning) || strings.Contains(text, "❌")) && !words.Negated(b.Text) &&
 			!strings.HasPrefix(b.Text, "Always")
-		if (above == b.Heading || strings.HasSuffix(text, ":")) && (bans || lead.Says(narrowing)) && !lead.Says(harmless) {
+		if (bans || lead.Says(narrowing)) && !lead.Says(harmless) {
 			return strings.TrimRight(text, ":* ")
 		}
 	}

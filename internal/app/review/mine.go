@@ -37,7 +37,10 @@ func mine(ctx context.Context, a *app.App, project string, transcripts history) 
 		return result, err
 	}
 	for _, ref := range read {
-		options.Read[ref] = !slices.Contains(misread, ref)
+		options.Read[ref] = true
+	}
+	for _, ref := range misread {
+		delete(options.Read, ref)
 	}
 	options.Embed = meaning.Embedder(ctx, a, project)
 	miner, templates := patterns.NewMiner(options), map[string]bool{}

@@ -133,12 +133,12 @@ func (c Claim) Contradicts(other Claim) bool {
 	if !slices.Equal(c.conditions, other.conditions) || len(c.subject) == 0 || len(other.subject) == 0 {
 		return false
 	}
-	own, others := c.beyond(other), other.beyond(c)
+	own, others, changes := c.beyond(other), other.beyond(c), changesValue(c.values, other.values)
 	switch {
-	case changesValue(c.values, other.values) && c.values[0].isName():
+	case changes && c.values[0].isName():
 		// Hotfixes and fixtures have places of their own.
 		return slices.Equal(slices.Sorted(slices.Values(c.subject)), slices.Sorted(slices.Values(other.subject)))
-	case changesValue(c.values, other.values):
+	case changes:
 		return own+others == 0 && !c.Neighbours(other) || own+others == 1 && !c.namesMore(other) && !other.namesMore(c)
 	case c.choosesOtherwise(other):
 		return own+others == 0 || min(own, others) == 0 && own+others <= 2 && c.negates(other)

@@ -12,11 +12,14 @@ func SplitReason(sentence string) (claim, reason string) {
 	list := Parse(sentence)
 	for i := max(1, lastLimit(list)); i+2 < len(list); i++ {
 		before, w, next := list[i-1], list[i], list[i+1]
-		_, afterAside, _ := strings.Cut(sentence[w.End:], ")")
+		aside, afterAside := strings.HasSuffix(sentence[:w.Start], "("), ""
+		if aside {
+			_, afterAside, _ = strings.Cut(sentence[w.End:], ")")
+		}
 		switch {
-		case before.Text == "and", strings.HasSuffix(sentence[:w.Start], "(") && trim(afterAside) != "":
+		case before.Text == "and", trim(afterAside) != "":
 			// It is a second reason, or the claim goes on behind it.
-		case strings.HasSuffix(sentence[:w.Start], "(") && w.Is("because since") && next.Text != "of":
+		case aside && w.Is("because since") && next.Text != "of":
 			return trim(sentence[:w.Start]), trim(strings.TrimSuffix(trim(sentence[w.End:]), ")"))
 		case w.Text == "because" && next.Text != "of" && !Among(before.Text, "just only not"),
 			w.Is("cos coz cuz") && (isSubject(next.Text) || next.Text == "its"),

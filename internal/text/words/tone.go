@@ -97,11 +97,14 @@ func (s *Sentence) tellsHabit() bool {
 		return false
 	}
 	for i, w := range s.Words[1:] {
+		if !Among(s.Words[i].Stem, "always never") {
+			continue
+		}
 		// "Never saves the draft" is about what the person is looking at.
 		reports := isThirdPerson(w) && (i == 0 && Among(stemAt(s.Words, 2), "the it a my") ||
 			i > 0 && s.Words[i-1].Is("it still") || s.Says("never") && s.Says("when i"))
 		recalls := isPast(w) && Among(stemAt(s.Words, i+2), "the it a")
-		if Among(s.Words[i].Stem, "always never") && (reports || recalls || w.Is(symptomVerbs)) {
+		if reports || recalls || w.Is(symptomVerbs) {
 			return true
 		}
 	}

@@ -78,8 +78,8 @@ func regular(steps []*uses, runs []*run) bool {
 	pairs, agreeing, filled := 0, 0, 0
 	for n, step := range steps {
 		for _, later := range steps[n+1:] {
-			agreeing += step.precedes(later)
-			pairs += step.precedes(later) + later.precedes(step)
+			agree := step.precedes(later)
+			agreeing, pairs = agreeing+agree, pairs+agree+later.precedes(step)
 		}
 	}
 	for _, r := range runs {
