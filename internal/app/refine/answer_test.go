@@ -327,3 +327,21 @@ func TestALocatedQuotationIsAPieceOfTheText(t *testing.T) {
 		}
 	})
 }
+
+func TestMediumPatternsKeepTheModelsOrderAndLowOnesComeLast(t *testing.T) {
+	s := newShop(t)
+	s.say("the banner is too wide")
+	s.say("check the banner")
+	banner := func(key, title, worth string) fields {
+		return fields{"key": key, "title": title, "worth": worth, "turns": "banner", "said": "paint the banner"}
+	}
+	s.check(s.run(&reader{answer: finds(banner("low", "Keep banners narrow.", "low"), cents(fields{"worth": "medium"}),
+		banner("often", "Paint banners green.", "medium"))}))
+	var keys []string
+	for _, p := range s.known() {
+		keys = append(keys, p.Key)
+	}
+	if want := []string{"model:integer-cents", "model:often", "model:low"}; !slices.Equal(keys, want) {
+		t.Errorf("order = %v, want %v", keys, want)
+	}
+}

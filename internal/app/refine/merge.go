@@ -12,13 +12,14 @@ import (
 	"minectl/internal/text/words"
 )
 
-// A pattern's score is its worth, plus up to recurrenceBonus for how often it
-// was said. The bands do not overlap, so the worth can be read back from the score.
+// A pattern's score is its worth, plus up to bandWidth for how often it was said. Medium ones go by
+// the model's order instead: one that is said often and is still not high is mostly a chore.
+// The bands do not overlap, so the worth can be read back from the score.
 const (
-	worthHigh       = 0.82
-	worthMedium     = 0.62
-	worthLow        = 0.30
-	recurrenceBonus = 0.17
+	worthHigh   = 0.82
+	worthMedium = 0.62
+	worthLow    = 0.30
+	bandWidth   = 0.17
 )
 
 var worths = map[worth]float64{"high": worthHigh, "medium": worthMedium, "low": worthLow}
@@ -58,7 +59,8 @@ func merge(
 	}
 	l := ledger{patterns: slices.Clone(known), unseen: unseen}
 	var invented []refusal
-	for _, f := range findings {
+	for i, f := range findings {
+		f.place = float64(i) / float64(len(findings))
 		if err := l.take(f, s); err != nil {
 			dropped = append(dropped, refusal{f, err})
 			if !errors.Is(err, errUnfit) {
@@ -80,6 +82,9 @@ func (l *ledger) take(f finding, s sent) error {
 		p, err := s.ground(f)
 		if err != nil {
 			return err
+		}
+		if p.Score == worthMedium {
+			p.Score += bandWidth * (1 - f.place)
 		}
 		// A change of mind under the old key would count for what it overturns.
 		if i := l.index(p.Key); i >= 0 && slices.Equal(l.patterns[i].Paths, p.Paths) &&
@@ -214,7 +219,9 @@ func saidOnce(p record.Pattern) bool {
 func ranked(patterns []record.Pattern) []record.Pattern {
 	var recurring, once []record.Pattern
 	for _, p := range patterns {
-		p.Score = worthOf(p) + recurrenceBonus*(1-1/float64(p.Occasions()))
+		if p.Score < worthMedium || p.Score >= worthHigh {
+			p.Score = worthOf(p) + bandWidth*(1-1/float64(p.Occasions()))
+		}
 		if saidOnce(p) {
 			once = append(once, p)
 		} else {
@@ -228,12 +235,12 @@ func ranked(patterns []record.Pattern) []record.Pattern {
 
 func worthOf(p record.Pattern) float64 {
 	switch {
+	case p.Score < worthMedium:
+		return worthLow
 	// A note is the model's inference, so it stands behind what a person said outright.
-	case p.Score >= worthHigh && p.Kind != record.PatternPitfall && (p.Form == "" || !happensOnce(p)):
-		return worthHigh
-	case p.Score >= worthMedium:
+	case p.Kind == record.PatternPitfall || p.Form != "" && happensOnce(p):
 		return worthMedium
 	default:
-		return worthLow
+		return worthHigh
 	}
 }
