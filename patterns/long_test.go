@@ -1,6 +1,7 @@
 package patterns_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -57,5 +58,17 @@ func TestInALongHistoryABanOnAToolCountsForItsRival(t *testing.T) {
 	found := about("podman", amid([]string{"use podman"}, []string{"don't use docker"}, []string{"never use docker, use podman"}))
 	if len(found) != 1 || len(found[0].Evidence) != 3 {
 		t.Errorf("want one proposal with three quotes, got:\n%s", describe(found))
+	}
+}
+
+func TestACorrectionCitesNoTurnThatOnlySharesAWord(t *testing.T) {
+	var turns []string
+	for i := range 90 {
+		turns = append(turns, fmt.Sprintf("add a widget%d to the panel%d", i, i))
+	}
+	history := append(daily("don't use sleep in tests", "run the tests", "never use sleep in tests", "no sleep in tests",
+		"no, the tests for the basket are elsewhere"), session(500, turns...))
+	if got := only(t, about("sleep", mine(patterns.Options{}, history).Patterns)); len(got.Evidence) != 3 {
+		t.Errorf("want three quotes, got:\n%s", describe([]record.Pattern{got}))
 	}
 }

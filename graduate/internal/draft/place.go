@@ -16,7 +16,7 @@ var topics = [][2]string{
 	{"style formatting naming linting", "lint formatter naming docstring indent"},
 	{"commands tooling tools environment dependencies", "npm pnpm yarn bun pip uv venv cargo docker dependency"},
 	{"documentation", "documentation readme"},
-	{"database migrations", "database migration sql"},
+	{"database migrations", "database migration sql transaction"},
 	{"deployment release", "deploy release"},
 	{"security", "secret credential password"},
 	{"communication", "answer reply concise"},

@@ -6,6 +6,9 @@ import (
 	"minectl/internal/text/words"
 )
 
+// everywhere are the places that limit no rule.
+const everywhere = "future general repo repository project codebase code"
+
 // Says reports whether a sentence surely says all that another does.
 func Says(sentence, other string) bool { return read(sentence).says(read(other)) }
 
@@ -47,9 +50,11 @@ func (s saying) narrows(other saying) bool {
 		if hasSecond && !hasFirst && !second.Opens && !first.Opens && !first.Stop && !first.Light && !second.Light {
 			return true
 		}
-		if !hasSecond && i == 1 && first.Is("in inside within under") && !second.Stop &&
-			!second.Is("future general") {
-			return true // "In legacy/, …"
+		if place := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); place >= 0 &&
+			first.Is("in inside within under") && !s.words[i+place].Is(everywhere) {
+			if _, named := other.term(s.words[i+place].Stem); !named {
+				return true // "In legacy/, …", "… in tests"
+			}
 		}
 	}
 	return s.isConditional() && !other.isConditional()

@@ -65,6 +65,8 @@ func TestSays(t *testing.T) {
 		{"Titles must have at least 10 characters.", "Titles must have at most 10 characters", false},
 		{"Merge the release branch into the trunk.", "Merge the trunk into the release branch", false},
 		{"In legacy/, always use double quotes.", "Always use double quotes", false},
+		{"Do not use global state in the workers.", "Never use global state", false},
+		{"Never use global state in this repo.", "Never use global state", true},
 		{"Use npm.", "Use pnpm, not npm", false},
 	} {
 		if got := Says(c.entry, c.proposal); got != c.want {

@@ -98,6 +98,8 @@ func TestRememberKeepsTheWords(t *testing.T) {
 		{"pnpm installs everything", "pnpm installs everything", "", rule, own},
 		{"We opted for Caddy - it renews the certificates", "We opted for Caddy", "it renews the certificates",
 			record.PatternDecision, team},
+		{"We chose Caddy. The reason is that it renews certificates.", "We chose Caddy", "it renews certificates.",
+			record.PatternDecision, team},
 		{"We chose Redis, as long as the data fits", "We chose Redis, as long as the data fits", "",
 			record.PatternDecision, team},
 		{"Vendor the fonts because the CDN is slow, except in previews",
@@ -138,6 +140,19 @@ func TestRememberCitesOnlyTurnsThatSayTheSame(t *testing.T) {
 	if got := f.remember("In this repo, run the integration tests before every release").Pattern.Evidence; len(got) != 1 ||
 		got[0].Session != "0" {
 		t.Errorf("it cites %+v", got)
+	}
+}
+
+func TestRememberDropsWhatTheMinerCitedForAnotherValue(t *testing.T) {
+	f := newFixture(t, nil)
+	mined := pnpm(1, 2, 3)
+	mined.Title, mined.Check = "Wrap lines at 100 columns.", nil
+	for i, quote := range []string{"wrap lines at 100 columns", "wrap lines at 72 columns", "sort the columns by date"} {
+		mined.Evidence[i].Quote = quote
+	}
+	id := f.mine(mined)[0].ID
+	if got := f.remember("Wrap lines at 100 columns"); got.ID != id || len(got.Pattern.Evidence) != 1 {
+		t.Errorf("%s, once %s, cites %+v", got.ID, id, got.Pattern.Evidence)
 	}
 }
 

@@ -114,13 +114,17 @@ func (l *lockedQueue) adopt(ctx context.Context, id string, said record.Pattern,
 		return err
 	}
 	if !m.ByAgent {
+		const reworded = 0.5
+		mined := p.Pattern.Origin == record.OriginMiner
 		p = withoutVerdict(p)
 		p.Title, p.Edited, p.Draft = said.Title, true, record.Draft{}
 		p.Pattern.Reason, p.Pattern.Scope = cmp.Or(said.Reason, p.Pattern.Reason), cmp.Or(said.Scope, p.Pattern.Scope)
 		p.Pattern.Origin, p.Pattern.Score = record.OriginRemember, said.Score
 		title := words.ClaimOf(said.Title) // the miner's evidence is less strict
 		p.Pattern.Evidence = slices.DeleteFunc(p.Pattern.Evidence, func(e record.Evidence) bool {
-			return title.Neighbours(words.ClaimOf(e.Quote))
+			quote := words.ClaimOf(e.Quote)
+			return title.Neighbours(quote) || title.Opposed(quote) ||
+				mined && title.Similarity(quote) < reworded && !title.SidesWith(quote)
 		})
 	}
 	site, err := l.site(ctx, p.Project, m.Dir)

@@ -25,6 +25,8 @@ const (
 		"after"
 	// directionWords make the order of what stands around them matter.
 	directionWords = "before after onto into from over than"
+	// lightNouns say little, but still name a thing.
+	lightNouns = "file task step"
 	// forceWords leave a rule's subject as it is.
 	forceWords = "use using used uses run running prefer important critical note make forbidden moved " +
 		"switched switch longer"
@@ -166,7 +168,7 @@ func (c Claim) Restates(other Claim) bool {
 // Neighbours reports whether the two are alike but for the kind that they name, as with "document public functions" and
 // "document private functions", or put the same things in another order. They are then different rules.
 func (c Claim) Neighbours(other Claim) bool {
-	if c.bound != "" && other.bound != "" && c.bound != other.bound {
+	if c.bound != "" && other.bound != "" && c.bound != other.bound || c.swapsOneThing(other) {
 		return true
 	}
 	var here, there []string // the directions that a shared term stands behind in one of them only
@@ -187,6 +189,34 @@ func (c Claim) Neighbours(other Claim) bool {
 		}
 	}
 	return slices.ContainsFunc(here, func(d string) bool { return d != "" && slices.Contains(there, d) })
+}
+
+// swapsOneThing reports whether the two are word for word the same but for one thing that they name. A
+// rewording seldom keeps all the rest in place. Adverbs, and the verb that opens them, may differ.
+func (c Claim) swapsOneThing(other Claim) bool {
+	own, others := c.things(), other.things()
+	if len(own) != len(others) || len(own)+len(c.conditions) < 3 || !slices.Equal(c.conditions, other.conditions) {
+		return false
+	}
+	swaps := 0
+	for i, a := range own {
+		switch b := others[i]; {
+		case a.Stem == b.Stem, a == c.terms[0] && IsVerb(a) && IsVerb(b), strings.HasSuffix(a.Text, "ly"),
+			strings.HasSuffix(b.Text, "ly"):
+		case a.Against != b.Against || areRivals(a.Text, b.Text) || other.index(a.Stem) >= 0 || c.index(b.Stem) >= 0:
+			return false
+		default:
+			swaps++
+		}
+	}
+	return swaps == 1
+}
+
+// things returns the words of the subject, without the light ones that name nothing.
+func (c Claim) things() []Word {
+	return slices.DeleteFunc(slices.Clone(c.terms), func(w Word) bool {
+		return !slices.Contains(c.subject, w.Stem) || w.Light && !IsVerb(w) && !Among(w.Stem, lightNouns)
+	})
 }
 
 // areKinds reports whether two words surely name different kinds. Any others may be synonyms.
@@ -224,7 +254,7 @@ func (c Claim) beyond(other Claim) (n int) {
 
 // namesMore reports whether it has a light noun that the other lacks. A limit on "files" is none on "functions".
 func (c Claim) namesMore(other Claim) bool {
-	return slices.ContainsFunc(c.terms, func(w Word) bool { return Among(w.Stem, "file task step") && other.index(w.Stem) < 0 })
+	return slices.ContainsFunc(c.terms, func(w Word) bool { return Among(w.Stem, lightNouns) && other.index(w.Stem) < 0 })
 }
 
 func (c Claim) bansOnlyWithin(other Claim) bool {

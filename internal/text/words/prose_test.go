@@ -270,11 +270,14 @@ func TestRestates(t *testing.T) {
 func TestNeighbours(t *testing.T) {
 	sorts(t, pair(func(a, b string) bool { return words.ClaimOf(a).Neighbours(words.ClaimOf(b)) }), `
 		Add examples for exported types. | Always add examples for internal types.
+		Never commit files from the build folder. | Don't commit files from the cache folder.
+		Ask before renaming tables. | Always ask before renaming files.
 		Tag the image before the rollout. | Tag the image after the rollout.
 		Copy the schema from staging to the laptop. | Copy the schema from the laptop to staging.`, `
 		Never push directly to main. | Never push straight to main.
 		Lint before you push. | You linted after the push, do it before.
 		Use named exports. | Never use default exports.
+		Store sessions in Redis. | Save sessions in Redis.
 		Run the tests before pushing. | Before pushing run the tests.
 		Lint before you commit. | Commit after you lint.`)
 }

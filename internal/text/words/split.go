@@ -32,7 +32,7 @@ func sentenceEnd(line string) int {
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
 			next, _ := utf8.DecodeRuneInString(line[i+1:])
-			if !inCode && unicode.IsSpace(next) && (r != '.' || !abbreviated(line[:i])) {
+			if !inCode && unicode.IsSpace(next) && (r != '.' || !abbreviated(line[:i]) && !endsPath(line, i)) {
 				return i + 1
 			}
 		}
@@ -40,11 +40,18 @@ func sentenceEnd(line string) int {
 	return len(line)
 }
 
+// endsPath recognises the last dot of "./..." and a lone ".", when the sentence goes on behind it.
+func endsPath(line string, dot int) bool {
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(line[dot+1:], " "))
+	return (strings.HasSuffix(line[:dot], "/..") || strings.HasSuffix(line[:dot], " ")) &&
+		(unicode.IsLower(next) || strings.ContainsRune("-&", next))
+}
+
 // abbreviated reports whether a full stop after this text ends an abbreviation or a list number.
 func abbreviated(before string) bool {
 	last := before[strings.LastIndexAny(before, " (")+1:]
 	switch strings.ToLower(last) {
-	case "e.g", "i.e", "eg", "ie", "vs", "cf", "approx", "dr", "mrs", "prof", "incl", "excl", "esp", "fig":
+	case "e.g", "i.e", "eg", "ie", "vs", "cf", "approx", "dr", "mrs", "prof", "incl", "excl", "esp", "fig", "st":
 		return true
 	}
 	return len(last) <= 2 && last == strings.TrimSpace(before) && strings.Trim(last, "0123456789") == ""

@@ -160,7 +160,7 @@ func (s *Sentence) Tentative() bool {
 
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.
 func (s *Sentence) Open() bool {
-	return s.Tentative() && !s.Complains() && !s.Says(reproachPhrases) &&
+	return s.Tentative() && !s.Complains() && (!s.Says(reproachPhrases) || s.Says(", how|, which")) &&
 		(!s.Orders() || s.Says(musingPhrases) || s.Says("or|should we"))
 }
 

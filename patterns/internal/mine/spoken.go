@@ -87,7 +87,7 @@ func (m *Miner) chooseKind(w *wording.Wording) bool {
 // isDoubtful recognises a chore such as "commit and push" and, in a short history, a bit of steering or a stray remark.
 func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	bare := !slices.ContainsFunc(words.Parse(w.Title), func(word words.Word) bool {
-		limits := word.Against || words.Among(word.Stem, "always before after first")
+		limits := word.Against || words.Among(word.Stem, "always before after first under below most least")
 		return limits || !word.Stop && !word.Light && !lexicon.IsChore(word.Stem)
 	})
 	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) ||

@@ -144,7 +144,8 @@ func (c *chooser) widen(g *Group) {
 func (c *chooser) take(g Group) {
 	c.widen(&g)
 	c.joinSides(&g)
-	c.gather(&g, 0.5)
+	c.gather(&g)
+	c.dropBystanders(&g)
 	c.adoptTheme(&g)
 	centre := c.sum(g.members).unit()
 	for _, id := range centre.heaviest() {
@@ -157,6 +158,21 @@ func (c *chooser) take(g Group) {
 		}
 	}
 	c.chosen, c.centres = append(c.chosen, g), append(c.centres, centre)
+}
+
+// dropBystanders leaves out what only shares words with an order: an open question, or a
+// question of fact. The links see to that in a long history.
+func (c *chooser) dropBystanders(g *Group) {
+	orders := slices.DeleteFunc(slices.Clone(g.members), func(m member) bool {
+		return !c.Sayings[m.saying].insists || c.Sayings[m.saying].asks
+	})
+	if !c.Short() || len(orders) == 0 {
+		return
+	}
+	g.members = slices.DeleteFunc(g.members, func(m member) bool {
+		s := &c.Sayings[m.saying]
+		return s.open || s.asks && c.ownWords(s, orders, 1) > 0
+	})
 }
 
 // adoptTheme gives a group of shared words the theme, if any, that most of them belong to.

@@ -71,14 +71,13 @@ func (h *History) beyond(s, other *Saying) (n int) {
 	return n
 }
 
-// hasOwnSubject reports whether the saying has two words of substance that the members
-// lack, each of which is in at least that many sayings. It is then about something else.
-func (h *History) hasOwnSubject(s *Saying, members []member, uses int) bool {
-	n := 0
+// ownWords counts the saying's words of substance that the members lack, each of
+// which is in at least that many sayings. With two, it is about something else.
+func (h *History) ownWords(s *Saying, members []member, uses int) (n int) {
 	for _, t := range s.terms {
 		if h.isSolid(t) && len(h.stems[t.id].sayings) >= uses && h.share(members, having(t.id)) == 0 {
 			n++
 		}
 	}
-	return n > 1
+	return n
 }

@@ -102,39 +102,46 @@ func (h *History) standsOut(g *Group) bool {
 	return n > 0 && 3*n >= 2*len(h.turnsOf(g)) && h.insistent <= scarce*n
 }
 
-// gather adds to a group that stands out the unclaimed pushback that has one of its stems, or
-// a rival's. A stem counts when at least this share of the members have it, and it is not in general use.
-func (c *chooser) gather(g *Group, share float64) {
+// gather adds to a group that stands out the unclaimed pushback, and the brief reminders, that
+// name what half of its members do.
+func (c *chooser) gather(g *Group) {
 	const maxTerms = 3 // of an order that is about nothing else
 	if !c.standsOut(g) && (!c.Short() || c.share(g.members, insisting) < 0.5) {
 		return
 	}
 	own := g.members
-	for _, id := range slices.Clone(c.sum(own).touched) {
-		if c.stems[id].light || c.share(own, having(id)) < share {
-			continue
+	common := slices.DeleteFunc(slices.Clone(c.sum(own).touched), func(id int32) bool {
+		return c.stems[id].light || c.share(own, func(s *Saying, _ words.Span) bool { return c.names(s, id) }) < 0.5
+	})
+	fits := func(s *Saying, _ term) bool {
+		named := 0
+		for _, id := range common {
+			named += int(one(c.names(s, id)))
 		}
+		brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && c.ownWords(s, own, 1) < 2
+		// Among many requests, an everyday word turns up in a brief one by chance.
+		return (c.Short() || 2*named > len(common)) && (brief || s.insists) && c.ownWords(s, own, 2) < 2
+	}
+	for _, id := range common {
 		for _, stem := range append(c.rivals(id), id) {
-			st := &c.stems[stem]
-			// Among many requests, an everyday word turns up in a brief one by chance.
-			telling := share > 0 && (c.Short() || st.trade || len(st.rivals) > 0)
-			if len(st.sayings) <= 3*len(own) {
-				c.join(g, c.uses(stem, func(s *Saying, _ term) bool {
-					brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && !c.hasOwnSubject(s, own, 1)
-					return (s.insists || telling && brief) && (share == 0 || !c.hasOwnSubject(s, own, 2))
-				}))
+			if len(c.stems[stem].sayings) <= 3*len(own) { // or it is in general use
+				c.join(g, c.uses(stem, fits))
 			}
 		}
 	}
 }
 
-// favourPushback completes the chosen groups that stand out, and raises those said often enough.
+// names reports whether the saying has the stem, or a rival of it.
+func (h *History) names(s *Saying, id int32) bool {
+	rivals := h.rivals(id)
+	return s.any(^words.Span(0), func(t term) bool { return t.id == id || slices.Contains(rivals, t.id) })
+}
+
+// favourPushback raises the chosen groups that stand out, and were said often enough.
 func (c *chooser) favourPushback() {
 	for i := range c.chosen {
 		g := &c.chosen[i]
-		c.gather(g, 0)
-		c.claim(g)
-		doubted := c.Short() && g.link > 0 && g.Logit < requirements
+		doubted := c.Short() && g.link > 0 && g.Logit < requirements && c.cued(g.members, "relapse") < 0.5
 		if c.standsOut(g) && len(c.turnsOf(g)) >= insistedTurns && !doubted && !c.isFeatureTalk(g) {
 			g.Logit, g.Insisted = max(g.Logit, insistedLogit), true
 		}
@@ -157,7 +164,7 @@ func (h *History) isFeatureTalk(g *Group) bool {
 	// What breaks again after it was mended may need a rule. What is still broken is one bug.
 	oneBug := h.cued(g.members, "failure", "denial") > 0.6 && h.cued(g.members, "relapse") < 0.5
 	return wishes || oneBug && h.share(g.members, func(s *Saying, core words.Span) bool {
-		return s.orders&core != 0 || s.any(core, func(t term) bool {
+		return s.orders&core != 0 || s.cues.Has("ban") || s.any(core, func(t term) bool {
 			return h.stems[t.id].trade || len(h.stems[t.id].text) >= 4 && isNumber(h.stems[t.id].text) // a port
 		})
 	}) == 0

@@ -130,7 +130,8 @@ func stanceOf(saying *Saying, span words.Span) *stance {
 	chooses = chooses || numbered && !saying.cues.Has("failure", "observation", "deed") ||
 		sentence.Says("is now|moved to|upgraded to|switched to")
 	// "No X, again" may miss X as well as ban it.
-	unclear := sentence.Words[0].Text == "no" && sentence.Words[len(sentence.Words)-1].Text == "again"
+	unclear := sentence.Words[0].Text == "no" && sentence.Words[len(sentence.Words)-1].Text == "again" ||
+		!orders && sentence.Says("has no") && sentence.Says("again|still|always")
 	if !orders && (!chooses || sentence.Complains()) || sentence.Tentative() || unclear {
 		return &stance{}
 	}
@@ -162,7 +163,7 @@ func (s stanceReader) challengers(members []member) (found []member) {
 	slices.Sort(stems)
 	for _, id := range slices.Compact(stems) {
 		for _, m := range s.uses(id, func(saying *Saying, _ term) bool {
-			return len(saying.terms) <= terse && (saying.insists || saying.numbered && saying.orders != 0)
+			return len(saying.terms) <= terse && (saying.insists || saying.numbered)
 		}) {
 			if own := s.stance(m); own.tells && slices.ContainsFunc(wordings, own.contradicts) {
 				found = append(found, m)

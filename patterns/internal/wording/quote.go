@@ -240,8 +240,10 @@ func (q *quote) merit() float64 {
 // dangles reports whether the word refers to something that the title does not name.
 func dangles(list []words.Word, i int) bool {
 	switch list[i].Text {
-	case "his", "her", "accordingly", "both", "ones":
+	case "his", "her", "accordingly", "ones":
 		return true
+	case "both":
+		return !slices.ContainsFunc(list[i:min(len(list), i+4)], func(w words.Word) bool { return w.Text == "and" })
 	case "i", "my":
 		return i == 0 || !list[i-1].Is("unless until if when before after without")
 	case "above", "below", "latter", "former", "one":

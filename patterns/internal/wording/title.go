@@ -24,6 +24,8 @@ var (
 	// trailing is what closes a request without being part of it.
 	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|cheers|please|pls|plz|for me|ok|okay|though|and|then|然后|然後|` +
 		`from now on|going forward|remember)\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)
+	// dots are a path, not punctuation: "./...", "git add .".
+	dots      = regexp.MustCompile(`^(?:/\.\.\.|\w \.)`)
 	here      = regexp.MustCompile(`(?i)(\b(?:from|in|on|to|of|by|over|until|for) (?:here|now)| (?:here|now))(,|$)`)
 	noise     = regexp.MustCompile(`(?i)\[Image[^\]]*\]|\*\*|\b(?:please|pls|plz|fucking|damn)\b,? ?`)
 	bullet    = regexp.MustCompile(`[.;,]?\s*\n\s*(?:[-*•]|\d+[.)]) `)
@@ -143,7 +145,12 @@ func (q *quote) asQuoted() string {
 
 func tidy(text string) string {
 	text = strings.Replace(bullet.ReplaceAllString(text, "; "), ":; ", ": ", 1)
-	text = noise.ReplaceAllString(trailing.ReplaceAllString(plain.Line(text), ""), "")
+	text = plain.Line(text)
+	end := trailing.FindStringIndex(text)[0]
+	if at := dots.FindStringIndex(text[max(0, end-1):]); at != nil {
+		end = max(0, end-1) + at[1]
+	}
+	text = noise.ReplaceAllString(text[:end], "")
 	text = here.ReplaceAllStringFunc(text, func(found string) string {
 		if found[0] == ' ' {
 			return found[len(strings.TrimSuffix(found, ",")):]
@@ -170,5 +177,5 @@ func finish(text string) string {
 		len(words.Rivals(strings.Trim(word, ","))) == 0 {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
-	return text + "."
+	return strings.TrimSuffix(text, ".") + "."
 }
