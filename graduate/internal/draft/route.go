@@ -112,7 +112,7 @@ const noStandingPermission = "a request to merge, deploy, publish or delete is n
 // grantsPermission reports whether a title that the person did not write would have an agent do such things unasked.
 func grantsPermission(p record.Proposal) bool {
 	byAgent := p.Pattern.Origin == record.OriginRemember && !p.Edited && p.Text == ""
-	return wasMined(p) && words.GrantsPermission(p.Title) || byAgent && words.GivesLeave(p.Title)
+	return (wasMined(p) || byAgent) && words.GrantsPermission(p.Title)
 }
 
 // IsErrand reports whether a title that the person did not write only asks for a piece of work.

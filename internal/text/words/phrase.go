@@ -30,10 +30,9 @@ func Phrases(message string) []Phrase {
 	var phrases []Phrase
 	for _, text := range Own(message) {
 		s := Read(text)
-		remarks := s.Sarcastic() || s.InterruptsBan() || s.Recounts() || s.Warns() || strings.Contains(text, "?!") ||
-			strings.Contains(text, "? ") || s.Says(", should we|, should i|, do we") ||
-			!s.Orders() && (s.Complains() || s.Says(praisePhrases) && !s.Says("please") ||
-				s.Question && !s.Says("why not|why dont|how about|what about"))
+		remarks := s.Sarcastic() || s.InterruptsBan() || s.Warns() || strings.Contains(text, "?!") ||
+			strings.Contains(text, "? ") || s.Says(", should we|, should i|, do we|myself") ||
+			!s.Orders() && (s.Recounts() || s.Complains() || s.Question && !s.Says("why not|why dont|how about|what about"))
 		for _, part := range asides(text) {
 			for _, phrase := range readSentence(part) {
 				if remarks && (phrase.Mood == Asks || phrase.Mood == Waives) {

@@ -98,6 +98,7 @@ func TestOnlyARequestAsks(t *testing.T) {
 		the output is below\n\nRUN npm ci
 		use npm here and the build breaks
 		last time you chose to run npm install
+		I'll run npm install myself
 		~~~\nrun npm install\n~~~`)
 }
 

@@ -131,7 +131,7 @@ func (s *Sentence) skipFiller(from, to int) int {
 			continue
 		}
 		w := s.Words[from]
-		bans := w.Stem == "no" && from+1 < to && s.Words[from+1].Against
+		bans := w.Stem == "no" && from+1 < to && (s.Words[from+1].Against || s.Words[from+1].Text == "need")
 		if bans || !lists().filler[w.Text] && (!w.Stop || isLatin(w) || isBan(w)) {
 			break
 		}

@@ -171,7 +171,7 @@ func (c *chooser) dropBystanders(g *Group) {
 	}
 	g.members = slices.DeleteFunc(g.members, func(m member) bool {
 		s := &c.Sayings[m.saying]
-		return s.open || s.asks && c.ownWords(s, orders, 1) > 0
+		return s.asks && (s.open || c.ownWords(s, orders, 1) > 0)
 	})
 }
 

@@ -152,6 +152,9 @@ func (c *chooser) favourPushback() {
 // isFeatureTalk reports whether the group is only about one part of the
 // product: wishes for it, or reports that it is broken.
 func (h *History) isFeatureTalk(g *Group) bool {
+	if h.share(g.members, func(s *Saying, _ words.Span) bool { return s.specifies }) > 0.5 {
+		return true
+	}
 	if g.Theme != nil || h.share(g.members, func(s *Saying, _ words.Span) bool { return s.Rules }) > 0 {
 		return false
 	}

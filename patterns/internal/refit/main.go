@@ -1,6 +1,7 @@
 // Refit fits the miner's weights on a labelled corpus, and prints how each
 // project fares with weights fitted on the others.
 //
+//	go run ./patterns/internal/refit -labels DIR -corpus DIR -tones internal/text/words/tones
 //	go run ./patterns/internal/refit -labels DIR -corpus DIR -weights patterns/internal/model/weights.json
 //
 // The corpus holds a folder of transcripts for each project, and the labels a PROJECT.json: see labels.go.
@@ -21,22 +22,26 @@ func main() {
 	labels := flag.String("labels", "", "the folder of PROJECT.json label files")
 	corpus := flag.String("corpus", "", "the folder of PROJECT transcript folders")
 	weights := flag.String("weights", "", "write the weights fitted on every project to this file")
+	toneDir := flag.String("tones", "", "only fit the tones of package words, and write them into this folder")
 	flag.Parse()
 	if *labels == "" || *corpus == "" {
 		fmt.Fprintln(os.Stderr, "refit needs -labels and -corpus")
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(context.Background(), *labels, *corpus, *weights); err != nil {
+	if err := run(context.Background(), *labels, *corpus, *weights, *toneDir); err != nil {
 		fmt.Fprintln(os.Stderr, "refit:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, labels, corpus, weights string) error {
+func run(ctx context.Context, labels, corpus, weights, toneDir string) error {
 	projects, err := loadProjects(ctx, labels, corpus)
 	if err != nil {
 		return err
+	}
+	if toneDir != "" {
+		return writeTones(projects, toneDir)
 	}
 	all, without := train(projects)
 	var total tally

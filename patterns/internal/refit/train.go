@@ -12,7 +12,7 @@ import (
 	"minectl/patterns/internal/speech"
 )
 
-// sentences holds invented sentences that are meant to last, and others that are not. They teach
+// sentences holds sentences that a model invented, a file for each kind. They teach
 // the words that a few projects' people happen not to use.
 //
 //go:embed sentences
@@ -138,12 +138,19 @@ func standingExamples(p *project) (examples []example) {
 	return examples
 }
 
+func inventedSentences(name string) []string {
+	text, err := sentences.ReadFile("sentences/" + name + ".txt")
+	if err != nil {
+		panic(err) // they are embedded
+	}
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
+}
+
 func inventedExamples() (examples []example) {
 	reader := lexicon.NewReader()
 	for target, name := range []string{"passing", "lasting"} {
-		text, _ := sentences.ReadFile("sentences/" + name + ".txt") // it is embedded
-		for line := range strings.Lines(string(text)) {
-			s := reader.Read(strings.TrimSpace(line))
+		for _, text := range inventedSentences(name) {
+			s := reader.Read(text)
 			examples = append(examples, example{invented, model.StandingFeatures(&s), float64(target), inventedWeight})
 		}
 	}

@@ -189,8 +189,8 @@ func (q *quote) weigh(shared map[string]float64) {
 // about one task, so the less plainly it is a rule, the more of it must recur.
 func (q *quote) isSound(shared map[string]float64, insisting float64, repeated bool) bool {
 	title, insisted := words.Read(q.title), insisting >= 0.5
-	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
-		unfit.MatchString(q.title) ||
+	if q.form == remark || q.Tentative() || q.Passing() || q.Specifies() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
+		unfit.MatchString(q.title) || q.losesNegation(title.Words) ||
 		!q.Rules() && (mendsOneCase.MatchString(q.title) || q.Cues.Has("particular") && !q.Cues.Has("ban") && !q.Says("component")) {
 		return false
 	}
@@ -221,6 +221,14 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 		return q.recurs >= 0.85 && (repeated || q.firm || strings.ContainsFunc(q.title, unicode.IsDigit)) ||
 			insisted && repeated && q.recurs >= 0.5
 	}
+}
+
+// losesNegation reports whether the title asks for something that the piece only speaks against.
+func (q *quote) losesNegation(title []words.Word) bool {
+	return slices.ContainsFunc(title, func(w words.Word) bool {
+		said := slices.DeleteFunc(slices.Clone(q.piece.Words), func(own words.Word) bool { return own.Stem != w.Stem })
+		return !w.Against && len(said) > 0 && !slices.ContainsFunc(said, func(own words.Word) bool { return !own.Against })
+	})
 }
 
 // merit orders the quotes as titles.

@@ -15,7 +15,8 @@ import (
 const timingPhrases = "before|after|when|whenever|unless|until|each|every|only"
 
 // banningPhrases make a negation the point of a sentence.
-const banningPhrases = ", dont|we dont|please dont|never|, no|, not|avoid|stop|shouldnt|mustnt|instead|rather|without"
+const banningPhrases = ", dont|we dont|please dont|never|, no|, not|avoid|stop|shouldnt|mustnt|instead|rather|without|" +
+	"dont need|dont have to|no need"
 
 var (
 	// reminding ends where the thing to do starts.

@@ -1,0 +1,45 @@
+package words_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"minectl/internal/text/words"
+)
+
+// TestTonesInUnseenWordings scores each model on invented sentences that it was not fitted on. With -v it prints the counts.
+func TestTonesInUnseenWordings(t *testing.T) {
+	text, err := os.ReadFile("testdata/unseen.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for tone, has := range map[string]func(*words.Sentence) bool{
+		"permission":  func(s *words.Sentence) bool { return words.GrantsPermission(s.Text) },
+		"requirement": (*words.Sentence).Specifies,
+		"sarcasm":     (*words.Sentence).Sarcastic,
+		"warning":     (*words.Sentence).Warns,
+		"pleasantry":  (*words.Sentence).Pleasantry,
+		"report":      (*words.Sentence).Recounts,
+		"complaint":   (*words.Sentence).Complains,
+		"musing":      (*words.Sentence).Open,
+		"momentary":   (*words.Sentence).Passing,
+	} {
+		found, all := map[string]int{}, map[string]int{}
+		for line := range strings.Lines(string(text)) {
+			kind, said, _ := strings.Cut(strings.TrimSpace(line), "|")
+			s := words.Read(said)
+			if all[kind]++; has(&s) {
+				found[kind]++
+			}
+		}
+		t.Logf("%s: %d of %d, and %d of %d rules", tone, found[tone], all[tone], found["rule"], all["rule"])
+		least := 30
+		if tone == "requirement" {
+			least = 15 // most are worded just as a convention is
+		}
+		if found[tone] < least || 25*found["rule"] > all["rule"] {
+			t.Errorf("%s: want %d of its own sentences, and at most one rule in 25", tone, least)
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"minectl/internal/text/words"
+	"minectl/patterns/internal/model"
+	"minectl/patterns/internal/speech"
+)
+
+// tone is one of the models of package words. It learns the invented sentences of its name from those of the others.
+type tone struct {
+	name, others string
+	// weight is that of a sentence that has it. Far more do not.
+	weight float64
+	// lacks picks the real sentences that surely lack it. They teach it how people really write.
+	lacks func(label *labelledTurn, carriesPattern bool) bool
+}
+
+func noSentence(*labelledTurn, bool) bool           { return false }
+func anySentence(*labelledTurn, bool) bool          { return true }
+func carriers(_ *labelledTurn, carries bool) bool   { return carries }
+func uncorrecting(label *labelledTurn, _ bool) bool { return !label.Correction }
+
+const orders = "lasting rule limit permission request "
+
+var tones = []tone{
+	{"permission", "lasting rule limit", 1, noSentence},
+	{"requirement", "lasting rule limit", 1, carriers},
+	{"sarcasm", orders + "pleasantry report musing momentary complaint", 1.5, anySentence},
+	{"warning", orders + "pleasantry report musing momentary complaint", 4, anySentence},
+	{"pleasantry", orders + "report musing momentary complaint warning", 3, carriers},
+	{"report", orders + "pleasantry musing momentary warning", 4, carriers},
+	{"complaint", orders + "pleasantry musing momentary", 4, uncorrecting},
+	{"musing", orders + "pleasantry report momentary complaint warning", 4, carriers},
+	{"momentary", orders + "pleasantry report musing complaint warning", 4, carriers},
+}
+
+// writeTones fits each tone, and writes its weights into the folder.
+func writeTones(projects []*project, dir string) error {
+	for _, t := range tones {
+		var text strings.Builder
+		weights := t.fit(projects)
+		for _, name := range slices.Sorted(maps.Keys(weights)) {
+			fmt.Fprintf(&text, "%.2f %s\n", weights[name], strings.TrimPrefix(name, model.WordPrefix))
+		}
+		if err := os.WriteFile(filepath.Join(dir, t.name+".txt"), []byte(text.String()), 0o600); err != nil {
+			return fmt.Errorf("write the weights: %w", err)
+		}
+	}
+	return nil
+}
+
+// fit fits twice: the second time with only the features that mattered, so that the model is quick to load.
+func (t tone) fit(projects []*project) model.Linear {
+	const kept = 3000
+	belief := prior{firmness: 0.1, wordsFirm: 0.15}
+	examples := slices.Concat(toneExamples(t.name, 1, t.weight), toneExamples(t.others, 0, 1), t.lacking(projects))
+	first := fit(examples, belief)
+	sizes := slices.Collect(maps.Values(first))
+	for i := range sizes {
+		sizes[i] = math.Abs(sizes[i])
+	}
+	slices.Sort(sizes)
+	least := sizes[max(0, len(sizes)-kept)]
+	for i := range examples {
+		examples[i].features = slices.DeleteFunc(examples[i].features, func(f model.Feature) bool {
+			return math.Abs(first[f.Name]) < least && strings.HasPrefix(f.Name, model.WordPrefix)
+		})
+	}
+	return fit(examples, belief)
+}
+
+func toneExamples(names string, target, weight float64) (examples []example) {
+	for name := range strings.FieldsSeq(names) {
+		for _, text := range inventedSentences(name) {
+			examples = append(examples, example{invented, toneFeatures(words.Read(text)), target, weight})
+		}
+	}
+	return examples
+}
+
+func (t tone) lacking(projects []*project) (examples []example) {
+	seen := map[string]bool{}
+	for _, p := range projects {
+		p.eachTurn(func(turn *speech.Turn, label *labelledTurn) {
+			carrying := slices.Collect(maps.Values(p.carriers[turn.Event.Ref]))
+			for _, s := range turn.Sentences {
+				if !seen[s.Text] && t.lacks(label, slices.Contains(carrying, s.Text)) {
+					seen[s.Text], examples = true, append(examples, example{p.name, toneFeatures(s.Sentence), 0, 1})
+				}
+			}
+		})
+	}
+	return examples
+}
+
+func toneFeatures(s words.Sentence) (features model.Features) {
+	s.Features(func(f words.Feature, value float64) {
+		name := strings.TrimSpace(f[0] + " " + f[1])
+		if !strings.HasSuffix(name, ">") {
+			name = model.WordPrefix + name
+		}
+		features.Add(name, value)
+	})
+	return features
+}
