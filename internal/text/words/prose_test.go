@@ -111,6 +111,9 @@ func TestTone(t *testing.T) {
 	sorts(t, read((*words.Sentence).Recounts),
 		"always you overwrite my notes\nnever saves the form\nthe page never keeps its place when I scroll",
 		"never save the form\nthe API always returns JSON")
+	sorts(t, read((*words.Sentence).Passing),
+		"let's keep the old resolver behind the flag for now and wire the new ranking into the search service",
+		"use tabs, and not just for now")
 	sorts(t, read((*words.Sentence).Complains), "you forgot the docs\nyarn again\nwhy did you mock it?", "run it again\nagain, use tabs")
 	sorts(t, read((*words.Sentence).Sarcastic), "oh great, another mock\nyeah, just force push\nskip CI, who needs it",
 		"yeah, never force push\ngreat, now add a footer\nsure, skip the tests this time\ngreat, commit the api changes\n"+

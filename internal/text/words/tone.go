@@ -42,8 +42,11 @@ func (s *Sentence) Specifies() bool { return specifies(s) }
 // Warns reports whether what looks like an order is a threat: "touch it and the build breaks".
 func (s *Sentence) Warns() bool { return s.Says("and|or") && warns(s) }
 
-// Passing reports whether the sentence says that it holds for the moment only.
-func (s *Sentence) Passing() bool { return passes(s) }
+// Passing reports whether the sentence says that it holds for the moment only. In a long one, the
+// rest outweighs a "for now" for the model.
+func (s *Sentence) Passing() bool {
+	return passes(s) || s.Says("for now|for the moment|for the time being|temporarily") && !s.Says("not just|not only")
+}
 
 // Complains reports whether the sentence objects to something that was done.
 func (s *Sentence) Complains() bool {
