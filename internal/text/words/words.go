@@ -2,6 +2,8 @@
 // sentence says ([Read], [Phrases], [IsErrand], [GrantsPermission]), and how two compare ([Claim]).
 // It knows English well, and the commonest words of software work in several other languages.
 //
+// Tone, such as sarcasm, is told by small fitted models: see [Sentence.Features].
+//
 // Start with [Parse], on which the rest is built.
 package words
 
