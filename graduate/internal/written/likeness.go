@@ -50,9 +50,12 @@ func (s saying) narrows(other saying) bool {
 		if hasSecond && !hasFirst && !second.Opens && !first.Opens && !first.Stop && !first.Light && !second.Light {
 			return true
 		}
-		if place := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); place >= 0 &&
-			first.Is("in inside within under") && !s.words[i+place].Is(everywhere) {
-			if _, named := other.term(s.words[i+place].Stem); !named {
+		if !first.Is("in inside within under") {
+			continue
+		}
+		if at := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); at >= 0 {
+			place := s.words[i+at]
+			if _, named := other.term(place.Stem); !named && !place.Is(everywhere) {
 				return true // "In legacy/, …", "… in tests"
 			}
 		}

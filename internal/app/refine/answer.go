@@ -54,8 +54,6 @@ type finding struct {
 
 	// proven is the check or the moment that fits the calls behind the turns.
 	proven *record.Check
-	// place is how far down the answer it stands, from 0 to 1.
-	place float64
 }
 
 type worth string

@@ -60,8 +60,7 @@ func merge(
 	l := ledger{patterns: slices.Clone(known), unseen: unseen}
 	var invented []refusal
 	for i, f := range findings {
-		f.place = float64(i) / float64(len(findings))
-		if err := l.take(f, s); err != nil {
+		if err := l.take(f, s, float64(i)/float64(len(findings))); err != nil {
 			dropped = append(dropped, refusal{f, err})
 			if !errors.Is(err, errUnfit) {
 				invented = append(invented, dropped[len(dropped)-1])
@@ -75,7 +74,8 @@ func merge(
 	return ranked(l.patterns), dropped, nil
 }
 
-func (l *ledger) take(f finding, s sent) error {
+// take merges a finding. Its place is how far down the answer it stands, from 0 to 1.
+func (l *ledger) take(f finding, s sent, place float64) error {
 	key := keyOf(cmp.Or(f.Key, f.Title))
 	// Known patterns may be joined or overturned without a new turn.
 	if len(f.Turns) > 0 || l.index(key) < 0 {
@@ -84,7 +84,7 @@ func (l *ledger) take(f finding, s sent) error {
 			return err
 		}
 		if p.Score == worthMedium {
-			p.Score += bandWidth * (1 - f.place)
+			p.Score += bandWidth * (1 - place)
 		}
 		// A change of mind under the old key would count for what it overturns.
 		if i := l.index(p.Key); i >= 0 && slices.Equal(l.patterns[i].Paths, p.Paths) &&

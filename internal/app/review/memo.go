@@ -33,7 +33,7 @@ var (
 	// plainLead is a first word that is no name, so that its case does not matter.
 	plainLead = regexp.MustCompile(`(?i)^(?:always|never|use|don't|do|run|prefer|keep|avoid|we|we['’]re|our|the|in|when|before|after) `)
 	// labelled and leading find a reason that is marked as one.
-	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why:|reason:|the reason is(?: that)?|that(?: is|\x27s) because) (.+)| \((?:why|reason): (.+)\)\.?)$`)
+	labelled = regexp.MustCompile(`(?i)^(.+?)(?:\. (?:why:|reason:|the reason is(?: that)?|that(?: is|'s) because) (.+)| \((?:why|reason): (.+)\)\.?)$`)
 	leading  = regexp.MustCompile(`(?i)^(?:because|given that) ([^,]+), ((?:we|the team)\b.+)$`)
 	// choiceReason parts a choice from its reason. In a rule, these may as well bring more of the rule.
 	choiceReason = regexp.MustCompile(`(?i)^(.+?)(?: (?:--?|—|–)|, as|,? given that|, the reason is(?: that)?) (.+?)\.?$`)

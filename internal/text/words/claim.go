@@ -194,8 +194,11 @@ func (c Claim) Neighbours(other Claim) bool {
 // swapsOneThing reports whether the two are word for word the same but for one thing that they name. A
 // rewording seldom keeps all the rest in place. Adverbs, and the verb that opens them, may differ.
 func (c Claim) swapsOneThing(other Claim) bool {
+	if !slices.Equal(c.conditions, other.conditions) {
+		return false
+	}
 	own, others := c.things(), other.things()
-	if len(own) != len(others) || len(own)+len(c.conditions) < 3 || !slices.Equal(c.conditions, other.conditions) {
+	if len(own) != len(others) || len(own)+len(c.conditions) < 3 {
 		return false
 	}
 	swaps := 0

@@ -36,7 +36,7 @@ func TestTonesInUnseenWordings(t *testing.T) {
 		t.Logf("%s: %d of %d, and %d of %d rules", tone, found[tone], all[tone], found["rule"], all["rule"])
 		least := 30
 		if tone == "requirement" {
-			least = 15 // most are worded just as a convention is
+			least = 15 // this model is weak; see docs/figures.md
 		}
 		if found[tone] < least || 25*found["rule"] > all["rule"] {
 			t.Errorf("%s: want %d of its own sentences, and at most one rule in 25", tone, least)

@@ -163,15 +163,23 @@ func (c *chooser) take(g Group) {
 // dropBystanders leaves out what only shares words with an order: an open question, or a
 // question of fact. The links see to that in a long history.
 func (c *chooser) dropBystanders(g *Group) {
+	if !c.Short() {
+		return
+	}
+	asks := func(m member) (question, open bool) {
+		said := words.Read(c.Sayings[m.saying].Text)
+		return said.Question && !said.Complains(), said.Open()
+	}
 	orders := slices.DeleteFunc(slices.Clone(g.members), func(m member) bool {
-		return !c.Sayings[m.saying].insists || c.Sayings[m.saying].asks
+		question, _ := asks(m)
+		return question || !c.Sayings[m.saying].insists
 	})
-	if !c.Short() || len(orders) == 0 {
+	if len(orders) == 0 {
 		return
 	}
 	g.members = slices.DeleteFunc(g.members, func(m member) bool {
-		s := &c.Sayings[m.saying]
-		return s.asks && (s.open || c.ownWords(s, orders, 1) > 0)
+		question, open := asks(m)
+		return question && (open || c.ownWords(&c.Sayings[m.saying], orders, 1) > 0)
 	})
 }
 

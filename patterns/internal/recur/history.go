@@ -44,17 +44,14 @@ type Saying struct {
 	Standing float64 // the log odds that it is meant to last
 	Rules    bool    // see lexicon.Sentence.Rules
 
-	terms     []term
-	clauses   []words.Span
-	orders    words.Span // the words of the clauses that are orders
-	themes    []lexicon.Hit
-	cues      lexicon.Cues
-	numbered  bool
-	asks      bool // a question that is no complaint
-	specifies bool // see words.Sentence.Specifies
-	open      bool // see words.Sentence.Open
-	follows   bool // another sentence of the turn came first
-	insists   bool // it pushes back or lays down a rule, in a turn short enough to be about that
+	terms    []term
+	clauses  []words.Span
+	orders   words.Span // the words of the clauses that are orders
+	themes   []lexicon.Hit
+	cues     lexicon.Cues
+	numbered bool
+	follows  bool // another sentence of the turn came first
+	insists  bool // it pushes back or lays down a rule, in a turn short enough to be about that
 }
 
 type stem struct {
@@ -136,8 +133,7 @@ func (h *History) addSaying(s *lexicon.Sentence, turnLength int, follows, insist
 		Turn: int32(len(h.Turns) - 1), Text: strings.Clone(s.Text), // the rest of the turn may be a huge paste
 		Standing: h.weights.Standing.Logit(model.StandingFeatures(s)), Rules: s.Rules(),
 		themes: s.Themes, cues: s.Cues, follows: follows, insists: insists,
-		numbered: strings.ContainsAny(s.Text, "0123456789"), asks: s.Question && !s.Complains(), open: s.Open(),
-		specifies: s.Specifies(),
+		numbered: strings.ContainsAny(s.Text, "0123456789"),
 	}
 	for i, w := range s.Words {
 		if w.Stop && (!isNumber(w.Text) || s.Names(i)) {

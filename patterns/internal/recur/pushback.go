@@ -152,7 +152,7 @@ func (c *chooser) favourPushback() {
 // isFeatureTalk reports whether the group is only about one part of the
 // product: wishes for it, or reports that it is broken.
 func (h *History) isFeatureTalk(g *Group) bool {
-	if h.share(g.members, func(s *Saying, _ words.Span) bool { return s.specifies }) > 0.5 {
+	if h.share(g.members, func(s *Saying, _ words.Span) bool { said := words.Read(s.Text); return said.Specifies() }) > 0.5 {
 		return true
 	}
 	if g.Theme != nil || h.share(g.members, func(s *Saying, _ words.Span) bool { return s.Rules }) > 0 {

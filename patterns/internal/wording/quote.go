@@ -225,9 +225,11 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 
 // losesNegation reports whether the title asks for something that the piece only speaks against.
 func (q *quote) losesNegation(title []words.Word) bool {
+	says := func(stem string, against bool) bool {
+		return slices.ContainsFunc(q.piece.Words, func(w words.Word) bool { return w.Stem == stem && w.Against == against })
+	}
 	return slices.ContainsFunc(title, func(w words.Word) bool {
-		said := slices.DeleteFunc(slices.Clone(q.piece.Words), func(own words.Word) bool { return own.Stem != w.Stem })
-		return !w.Against && len(said) > 0 && !slices.ContainsFunc(said, func(own words.Word) bool { return !own.Against })
+		return !w.Against && says(w.Stem, true) && !says(w.Stem, false)
 	})
 }
 
