@@ -250,3 +250,14 @@ func TestAnAgentCannotOverruleThePerson(t *testing.T) {
 		t.Errorf("from the person: %+v", p)
 	}
 }
+
+func TestOnlyThePersonCanRememberAStandingPermission(t *testing.T) {
+	for _, byAgent := range []bool{true, false} {
+		f := newFixture(t, nil)
+		memo := review.Memo{Text: "Always merge the PR once CI is green", Project: f.repo, ByAgent: byAgent}
+		p := f.ok(review.Remember(t.Context(), f.app, memo))
+		if entry := p.Artifact == record.ArtifactInstruction && len(p.Changes) > 0; entry == byAgent {
+			t.Errorf("by an agent, %v: a %s %s with %d changes", byAgent, p.Status, p.Artifact, len(p.Changes))
+		}
+	}
+}
