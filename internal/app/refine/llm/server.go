@@ -39,8 +39,9 @@ type chatResponse struct {
 		FinishReason string      `json:"finish_reason"`
 	} `json:"choices"`
 	Usage struct {
-		Prompt int `json:"prompt_tokens"`
-		Total  int `json:"total_tokens"`
+		Prompt     int `json:"prompt_tokens"`
+		Completion int `json:"completion_tokens"`
+		Total      int `json:"total_tokens"`
 	} `json:"usage"`
 }
 
@@ -71,8 +72,9 @@ func (s server) ask(ctx context.Context, req Request) (Answer, error) {
 	if err := json.Unmarshal(data, &response); err != nil || len(response.Choices) == 0 {
 		return Answer{}, fmt.Errorf("its response is not a chat completion: %s", explanation(string(data)))
 	}
-	answer := Answer{Text: response.Choices[0].Message.Content, Tokens: response.Usage.Total}
-	if read := response.Usage.Prompt; wasShortened(req.System+req.Prompt, read) {
+	usage := response.Usage
+	answer := Answer{Text: response.Choices[0].Message.Content, Tokens: max(usage.Total, usage.Prompt+usage.Completion)}
+	if read := usage.Prompt; wasShortened(req.System+req.Prompt, read) {
 		return answer, fmt.Errorf("it read only %d tokens of about %d; give the model a longer context "+
 			"(for Ollama, OLLAMA_CONTEXT_LENGTH), or lower refine.request_tokens", read, plain.Tokens(req.System+req.Prompt))
 	}

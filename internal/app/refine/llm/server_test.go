@@ -50,3 +50,14 @@ func TestStrictRequiresEveryProperty(t *testing.T) {
 		t.Errorf("strict = %s", got)
 	}
 }
+
+func TestUsageWithoutATotalIsAddedUp(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"choices":[{"message":{"content":"{}"}}],"usage":{"prompt_tokens":70,"completion_tokens":7}}`)
+	}))
+	defer server.Close()
+	got, err := mustNew(t, config.Refine{Backend: "url", URL: server.URL}).Ask(t.Context(), Request{Schema: []byte("{}")})
+	if err != nil || got.Tokens != 77 {
+		t.Errorf("%d tokens, %v", got.Tokens, err)
+	}
+}
