@@ -261,6 +261,20 @@ func TestContradicts(t *testing.T) {
 		Never print, log or email the token. | Never log the token.`)
 }
 
+func TestAnotherSpellingIsTheSameValue(t *testing.T) {
+	sorts(t, pair(words.Opposed), `
+		Cache prices for 2 hours. | Cache prices for 2 days.
+		Cache prices for 90 minutes. | Cache prices for 1 hour.
+		Cache prices for 5ms. | Cache prices for 5 minutes.
+		Put mocks in ./web/test/mocks/. | Put mocks in ./api/test/mocks/.`, `
+		Cache prices for 2 hours. | Cache prices for 120 minutes.
+		Cache prices for 1500ms. | Cache prices for 1.5 seconds.
+		Cache prices for 1 week. | Cache prices for 7 days.
+		Cap uploads at 2 GB. | Cap uploads at 2048 MB.
+		Cap uploads at 2 GB. | Cap uploads at 2000 MB.
+		Put mocks in test/mocks. | Put mocks in ./test/mocks/.`)
+}
+
 func TestRestates(t *testing.T) {
 	sorts(t, pair(words.Restates), `
 		Run the linter before committing. | Always lint before you commit.

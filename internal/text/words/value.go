@@ -1,8 +1,10 @@
 package words
 
 import (
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -24,10 +26,32 @@ const (
 	// numberedWords stand before a number that names a thing and measures nothing.
 	numberedWords = "pr issue issues ticket line step phase task item option story milestone round finding " +
 		"comment page sprint week chapter section figure"
-	unitWords = "seconds minutes hours days weeks years kb mb gb tb"
 	// limitWords make a negated number a limit: "never more than 80".
 	limitWords = "than exceed exceeds over above beyond past below under"
 )
+
+// units have the size of each in the smallest of its kind.
+var units = []struct {
+	spellings, kind string
+	size            float64
+}{
+	{"ms millisecond milliseconds", "time", 1}, {"s sec secs second seconds", "time", 1e3},
+	{"m min mins minute minutes", "time", 60e3}, {"h hr hrs hour hours", "time", 3600e3},
+	{"d day days", "time", 24 * 3600e3}, {"w week weeks", "time", 7 * 24 * 3600e3},
+	{"y year years", "time", 365 * 24 * 3600e3},
+	{"kb kib", "bytes", 1}, {"mb mib", "bytes", 1e3}, {"gb gib", "bytes", 1e6}, {"tb tib", "bytes", 1e9},
+}
+
+// measure returns the kind of the value's unit, or "", and its amount in the smallest of that kind.
+func (v value) measure() (kind string, amount float64) {
+	for _, unit := range units {
+		if Among(v.unit, unit.spellings) {
+			amount, _ = strconv.ParseFloat(v.text, 64)
+			return unit.kind, amount * unit.size
+		}
+	}
+	return "", 0
+}
 
 // named finds what there is only one of: where a kind of file goes, a base branch, and what has a role.
 var named = sync.OnceValue(func() *regexp.Regexp {
@@ -82,8 +106,10 @@ func valuesIn(text string, list []Word) (values []value) {
 		}
 		digits := strings.TrimRight(number, "abcdefghijklmnopqrstuvwxyz")
 		v := value{text: digits, unit: number[len(digits):], caps: w.Against}
-		if v.unit == "" && i+1 < len(list) && list[i+1].Is(unitWords) {
-			v.unit = list[i+1].Text
+		if v.unit == "" && i+1 < len(list) {
+			if kind, _ := (value{unit: list[i+1].Text}).measure(); kind != "" {
+				v.unit = list[i+1].Text
+			}
 		}
 		values = append(values, about(v, first, i))
 	}
@@ -100,7 +126,8 @@ func nameIn(text string, list []Word) (value, int) {
 		return value{}, -1
 	}
 	v := value{start: at[2], end: at[3]}
-	v.text = strings.ReplaceAll(strings.Join(Stems(text[v.start:v.end]), "."), "origin.", "")
+	parts := Stems(strings.ReplaceAll(text[v.start:v.end], "/", " ")) // of a long path, Parse keeps only the end
+	v.text = strings.ReplaceAll(strings.Join(parts, "."), "origin.", "")
 	return v, slices.IndexFunc(list, func(w Word) bool { return v.holds(w) && !w.Stop })
 }
 
@@ -134,6 +161,11 @@ func changesValue(a, b []value) bool {
 
 // agrees reports whether the values are the same, or one is the other's version or path in full.
 func (v value) agrees(other value) bool {
+	kind, a := v.measure()
+	if otherKind, b := other.measure(); kind != "" && kind == otherKind {
+		const kilo = 1.024 // it may mean either
+		return math.Abs(a-b) < 1e-6 || kind == "bytes" && math.Abs(max(a, b)/min(a, b)-kilo) < 1e-6
+	}
 	return (strings.HasPrefix(v.text+".", other.text+".") || strings.HasPrefix(other.text+".", v.text+".")) &&
 		(v.unit == "" || other.unit == "" || v.unit[0] == other.unit[0])
 }
