@@ -1,9 +1,13 @@
 package agents
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -112,6 +116,29 @@ func HookProgramIn(file []byte) string {
 	}
 	line, _ := settings.Member(path[len(path)-1], "command").Value.(hujson.Literal)
 	return shell.Commands(line.String())[0].Args[0]
+}
+
+// OtherHooks lists the hooks in the bytes of a settings file, except minehook, each as "event matcher: command".
+func OtherHooks(file []byte) (hooks []string) {
+	type entry struct {
+		Matcher, Command, Prompt string
+		Hooks                    []entry
+	}
+	var parsed struct{ Hooks map[string][]entry }
+	if doc, err := settings.ReadJSON(file); err == nil {
+		doc.Root.Standardize()
+		_ = json.Unmarshal(doc.Root.Pack(), &parsed) // what has another shape is left out
+	}
+	for _, event := range slices.Sorted(maps.Keys(parsed.Hooks)) {
+		for _, group := range parsed.Hooks[event] {
+			for _, handler := range append(group.Hooks, group) {
+				if does := cmp.Or(handler.Command, handler.Prompt); does != "" && !isHookCommand(does) {
+					hooks = append(hooks, strings.TrimSpace(event+" "+group.Matcher)+": "+does)
+				}
+			}
+		}
+	}
+	return hooks
 }
 
 // pathToHook returns the values from within down to the first handler that calls minehook.

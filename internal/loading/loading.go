@@ -39,6 +39,15 @@ func Instructions(agent record.Agent, dir, home string) []File {
 	return NewDisk(home).Loads(agent, dir)
 }
 
+// IsFolderFile reports whether a file, named from the top of its checkout, instructs those who work in its folder.
+func IsFolderFile(name string) bool {
+	// These hold other projects' files, or files for a product to hand out.
+	const foreign = "{node_modules,vendor,third_party,testdata,fixtures,__fixtures__,templates,template,examples," +
+		"example,assets,archive,*skills}"
+	return slices.Contains([]string{agents.ClaudeFile, agents.AgentsFile, agents.GeminiFile}, filepath.Base(name)) &&
+		!strings.HasPrefix(name, ".") && !doublestar.MatchUnvalidated("**/"+foreign+"/**", name)
+}
+
 // Visible is the part of an instruction file that reaches the agent's model.
 func Visible(agent record.Agent, text string) string {
 	if agents.LoadingOf(agent).StripsComments && strings.Contains(text, "<!--") {

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"minectl/internal/agents"
+	"minectl/internal/loading"
 	"minectl/internal/record"
 	"minectl/internal/repo"
 	"minectl/internal/text/plain"
@@ -20,9 +21,6 @@ import (
 const (
 	memoryIndex = agents.MemoryIndexFile
 	skillFile   = "SKILL.md"
-	// foreignFolders hold other projects' files, or files for a product to hand out.
-	foreignFolders = "node_modules|vendor|third_party|testdata|fixtures|__fixtures__|templates|template|examples|" +
-		"example|assets|archive"
 )
 
 func (a *auditor) discover() {
@@ -47,11 +45,7 @@ func (a *auditor) discover() {
 
 func (a *auditor) discoverProject() {
 	for _, name := range a.tree.files {
-		nested := slices.Contains([]string{agents.ClaudeFile, agents.AgentsFile, agents.GeminiFile}, path.Base(name))
-		foreign := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-			return isOneOf(part, foreignFolders)
-		})
-		if nested && !foreign && !strings.HasPrefix(name, ".") && !strings.Contains(name, "skills/") {
+		if loading.IsFolderFile(name) {
 			a.add(filepath.Join(a.Root, name), scoped, record.ScopeProject)
 		}
 	}

@@ -131,6 +131,17 @@ func (j *job) background() []string {
 	if w := j.p.Resembles; worthNaming(w) {
 		notes = append(notes, fmt.Sprintf("It may be written down already. %s:%d says: “%s”",
 			j.Short(w.Path), w.Line, redact.Text(plain.Clip(w.Text, oneLine))))
+		if file := j.Written().CheckAt(w.Path); file.Path != "" && !file.Trusted {
+			notes = append(notes, "That check is silent until you run `minectl checks trust`, which may be all it takes.")
+		}
+	}
+	w, opposite := j.Written().Judged(j.p, record.Contradicts)
+	if !opposite && KindOf(j.p.Artifact).Standing && HasArtifact(j.p) {
+		w, opposite = j.Written().Contradiction(j.p.Title)
+	}
+	if u := j.p.Pattern.Upkeep; opposite && worthNaming(&w) && (u == nil || u.Retires != w.Marker) {
+		notes = append(notes,
+			fmt.Sprintf("%s:%d says the opposite; remove that if this replaces it.", j.Short(w.Path), w.Line))
 	}
 	if j.p.Suggested() {
 		notes = append(notes, "The wording is minectl's suggestion, not your own words. Check it against the quotes.")

@@ -95,7 +95,6 @@ func (j *job) hook() {
 	if len(unhooked) > 0 && j.p.Written == nil && j.p.Scope != record.ScopePersonal {
 		j.instruct(unhooked)
 	}
-	j.noteContradiction()
 	j.adviseOn(c)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"minectl/graduate/internal/edit"
+	"minectl/graduate/internal/written"
 	"minectl/internal/agents"
 	"minectl/internal/loading"
 	"minectl/internal/record"
@@ -34,18 +35,7 @@ func (j *job) instruction() {
 			return
 		}
 	}
-	j.noteContradiction()
 	j.instruct(readers)
-}
-
-func (j *job) noteContradiction() {
-	w, ok := j.Written().Judged(j.p, record.Contradicts)
-	if !ok {
-		w, ok = j.Written().Contradiction(j.p.Title)
-	}
-	if u := j.p.Pattern.Upkeep; ok && (u == nil || u.Retires != w.Marker) {
-		j.say("%s:%d says the opposite; remove that if this replaces it.", j.Short(w.Path), w.Line)
-	}
 }
 
 // unawareOf lists the agents that could load a file of the proposal's scope, and do not load this one.
@@ -232,6 +222,9 @@ func (j *job) point(readers []record.Agent, to, purpose string) {
 	for _, path := range j.targets(unaware) {
 		text := j.tree.Read(path)
 		if !strings.Contains(text, name) {
+			if blocks := markdown.Parse(text).Blocks; len(blocks) > 0 && written.Limit(blocks[len(blocks)-1]) != "" {
+				text = document(text, "## See also")
+			}
 			text = document(text, purpose+" "+markdown.Code(name)+".")
 		}
 		j.tree.Share(edit.Lines, path, "pointer "+name, text)

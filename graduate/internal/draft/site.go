@@ -65,9 +65,23 @@ func NewSite(ctx context.Context, o Options) *Site {
 		for _, agent := range s.Agents {
 			files = append(files, s.loads(agent)...)
 		}
-		return written.Survey(o.Paths, o.Checkout, files, Folders(o.Checkout, o.Paths.Home))
+		return written.Survey(o.Paths, o.Checkout, files, Folders(o.Checkout, o.Paths.Home), s.nested()...)
 	})
 	return s
+}
+
+// nested lists the instruction files of the checkout's folders, but none that is a link to somewhere outside it.
+func (s *Site) nested() (paths []string) {
+	if !exists(s.inRoot(".git")) {
+		return nil // any folder can be a project, and one such as the home folder is too large to walk
+	}
+	names, _ := s.Git.Files()
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !loading.IsFolderFile(name) }) {
+		if rest, inside := repo.Within(s.Checkout.Root, resolved(s.inRoot(name))); inside {
+			paths = append(paths, s.inRoot(rest))
+		}
+	}
+	return paths
 }
 
 // guessAgents goes by a checkout's files, for a project without history: each stands for the first agent that owns it.

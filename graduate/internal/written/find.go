@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"minectl/internal/agents"
+	"minectl/internal/check"
 	"minectl/internal/record"
 	"minectl/internal/redact"
 	"minectl/internal/text/markdown"
@@ -27,6 +28,10 @@ func (x *Index) Find(p record.Proposal) (record.Passage, bool) {
 
 // Match is Find, and without a sure passage returns the closest doubtful one, if any is close.
 func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
+	// A hook that is ignored does not do the job. Only a trusted check is followed up by its effects.
+	if w, ok := x.Judged(p, record.Ignored); ok && w.Artifact == record.ArtifactHook && !x.CheckAt(w.Path).Trusted {
+		return nil, &w
+	}
 	if passage, ok := x.findCheck(p.Pattern.Check); ok {
 		return &passage, nil
 	}
@@ -39,8 +44,12 @@ func (x *Index) Match(p record.Proposal) (sure, doubtful *record.Passage) {
 	}
 	title, core := read(p.Title), read(sharedWords(p))
 	closest, bans := resembling, words.Negated(p.Title)
+	contradicted, _ := x.Judged(p, record.Contradicts)
 	for _, c := range x.near(title, core) {
 		w := x.passages[c.passage]
+		if w == contradicted || w.Path == contradicted.Path && w.Artifact == record.ArtifactSkill {
+			continue
+		}
 		// A procedure is written down by a skill's description, not by a step of another skill.
 		if p.Pattern.Kind == record.PatternWorkflow && w.Artifact == record.ArtifactSkill && w.Line > 1 {
 			continue
@@ -138,6 +147,14 @@ func wordings(p record.Pattern) []string {
 		}
 	}
 	return quotes
+}
+
+// CheckAt returns the check file at a path, or the zero value.
+func (x *Index) CheckAt(path string) check.File {
+	if i := slices.IndexFunc(x.checks, func(file check.File) bool { return file.Path == path }); i >= 0 {
+		return x.checks[i]
+	}
+	return check.File{}
 }
 
 func (x *Index) findCheck(want *record.Check) (record.Passage, bool) {

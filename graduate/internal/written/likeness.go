@@ -2,12 +2,18 @@ package written
 
 import (
 	"slices"
+	"strings"
 
 	"minectl/internal/text/words"
 )
 
-// everywhere are the places that limit no rule.
-const everywhere = "future general repo repository project codebase code"
+const (
+	// everywhere are the places that limit no rule, and stresses the labels.
+	everywhere = "future general repo repository project codebase code"
+	stresses   = "important critical note rule"
+	// unsettling show that a sentence names a way of doing things without holding to it.
+	unsettling = "used to|formerly|previously|todo|tbd|fixme|whether|out of|away from"
+)
 
 // Says reports whether a sentence surely says all that another does.
 func Says(sentence, other string) bool { return read(sentence).says(read(other)) }
@@ -15,10 +21,11 @@ func Says(sentence, other string) bool { return read(sentence).says(read(other))
 // saying is a text, read once for many comparisons.
 type saying struct {
 	words.Claim
+	text  string
 	words []words.Word
 }
 
-func read(text string) saying { return saying{words.ClaimOf(text), words.Parse(text)} }
+func read(text string) saying { return saying{words.ClaimOf(text), text, words.Parse(text)} }
 
 // says is strict, because rules about one topic share most of their words, and a false match loses a proposal.
 func (s saying) says(other saying) bool {
@@ -27,7 +34,12 @@ func (s saying) says(other saying) bool {
 		same, found := s.term(w.Stem)
 		hasRivals := len(words.Rivals(w.Text)) > 0
 		switch {
-		case w.Light && (i == 0 || w.Stem == "use" || w.Stem == "run"): // the verb that carries a rule
+		case w.Stem == "use" || w.Stem == "run": // the verbs that carry any rule
+		case w.Light && i == 0:
+			// Without its verb, a sentence may tell anything about the same things.
+			if !found && slices.ContainsFunc(s.Terms(), other.lacks) {
+				return false
+			}
 		case !found && w.Against && hasRivals: // "use A, not B" is said by a rule that asks for A
 		case !found || same.Against != w.Against:
 			return false
@@ -35,22 +47,46 @@ func (s saying) says(other saying) bool {
 			chooses = true
 		}
 	}
-	if s.narrows(other) || s.Neighbours(other.Claim) {
+	if s.narrows(other, chooses) || s.Neighbours(other.Claim) {
 		return false
 	}
-	return s.Restates(other.Claim) || chooses && !s.Opposed(other.Claim) && !s.isConditional() && !other.isConditional()
+	same := s.Restates(other.Claim) || chooses && !s.Opposed(other.Claim) && !s.isConditional() && !other.isConditional()
+	return same && !s.isLessSettled(other)
+}
+
+// isLessSettled reports whether s recalls, questions or leaves behind what the other holds to.
+func (s saying) isLessSettled(other saying) bool {
+	own, theirs := words.Read(s.text), words.Read(other.text)
+	for phrase := range strings.SplitSeq(unsettling, "|") {
+		if own.Says(phrase) && !theirs.Says(phrase) {
+			return true
+		}
+	}
+	return own.Tentative() && !theirs.Tentative() || own.Passing() && !theirs.Passing() ||
+		own.Recounts() && !theirs.Recounts()
+}
+
+// lacks reports whether a word has substance that the saying does not.
+func (s saying) lacks(w words.Word) bool {
+	_, found := s.term(w.Stem)
+	return !found && !w.Stop && !w.Light
 }
 
 // narrows reports whether s is about a special case of the other: "the unit tests" where that has "the tests".
-func (s saying) narrows(other saying) bool {
+// A tool that both choose may be given its job: "pnpm for packages".
+func (s saying) narrows(other saying, chooses bool) bool {
+	if terms := s.Terms(); !chooses && len(terms) > 0 && other.lacks(terms[0]) && !words.IsVerb(terms[0]) &&
+		!terms[0].Is(everywhere+" "+stresses) {
+		return true // "Plugins: …"
+	}
 	for i := 1; i < len(s.words); i++ {
 		first, second := s.words[i-1], s.words[i]
-		_, hasFirst := other.term(first.Stem)
 		_, hasSecond := other.term(second.Stem)
-		if hasSecond && !hasFirst && !second.Opens && !first.Opens && !first.Stop && !first.Light && !second.Light {
+		isThing := hasSecond && (!second.Light || second.Stem != other.Terms()[0].Stem) // not the rule's verb
+		if isThing && other.lacks(first) && !second.Opens && !first.Opens {
 			return true
 		}
-		if !first.Is("in inside within under") {
+		if !first.Is("in inside within under") && (chooses || !first.Is("for during")) {
 			continue
 		}
 		if at := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); at >= 0 {

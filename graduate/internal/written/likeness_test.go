@@ -20,17 +20,44 @@ func TestAnEntryIsReadInItsPlace(t *testing.T) {
 		{"| Task | Command |\n|-|-|\n| Lint | make lint |", "Lint with make lint.", "", "Task | Command: Lint | make lint"},
 		{"- Use Python 3.11.", "Always use Python 3.12.", "", ""},
 	} {
-		root := t.TempDir()
-		if err := os.WriteFile(filepath.Join(root, "CLAUDE.md"), []byte(c.file), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		said := record.Evidence{Role: record.RoleHuman, Quote: c.said}
-		p := record.Proposal{ID: "1", Title: c.said, Pattern: record.Pattern{Evidence: []record.Evidence{said, said, said}}}
-		sure, doubtful := Survey(config.Paths{Home: t.TempDir()}, repo.Checkout{Root: root, Project: root}, nil, nil).Match(p)
+		sure, doubtful := match(t, c.file, c.said)
 		if textOf(sure) != c.sure || textOf(doubtful) != c.doubtful {
 			t.Errorf("%q beside %q: sure %q, doubtful %q", c.said, c.file, textOf(sure), textOf(doubtful))
 		}
 	}
+}
+
+func TestADoubtfulEntryIsOnlyShown(t *testing.T) {
+	for file, wantSure := range map[string]bool{
+		"- Keep files under 40 kilobytes.":                                 true,
+		"- Important: keep files under 40 kilobytes.":                      true,
+		"## Code style\n\n- Keep files under 40 kilobytes.":                true,
+		"- Keep migration files under 40 kilobytes.":                       false,
+		"- Keep files under 40 kilobytes for plugins.":                     false,
+		"- Plugins: keep files under 40 kilobytes.":                        false,
+		"- We used to keep files under 40 kilobytes.":                      false,
+		"- Keep files under 40 kilobytes (TBD).":                           false,
+		"- Should we keep files under 40 kilobytes?":                       false,
+		"- ~~Be brief. Keep files under 40 kilobytes. Be kind.~~":          false,
+		"## Plugins only\n\n- Keep files under 40 kilobytes.":              false,
+		"## Rust\n\n### Style\n\n- Keep files under 40 kilobytes.":         false,
+		"## Conventions in `plugins/`\n\n- Keep files under 40 kilobytes.": false,
+	} {
+		sure, doubtful := match(t, file, "Always keep files under 40 kilobytes.")
+		if (sure != nil) != wantSure || sure == nil && doubtful == nil {
+			t.Errorf("%q: sure %q, doubtful %q", file, textOf(sure), textOf(doubtful))
+		}
+	}
+}
+
+func match(t *testing.T, file, title string) (sure, doubtful *record.Passage) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "CLAUDE.md"), []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	said := record.Evidence{Role: record.RoleHuman, Quote: title}
+	p := record.Proposal{ID: "1", Title: title, Pattern: record.Pattern{Evidence: []record.Evidence{said, said, said}}}
+	return Survey(config.Paths{Home: t.TempDir()}, repo.Checkout{Root: root, Project: root}, nil, nil).Match(p)
 }
 
 func textOf(p *record.Passage) string {
@@ -67,6 +94,10 @@ func TestSays(t *testing.T) {
 		{"In legacy/, always use double quotes.", "Always use double quotes", false},
 		{"Do not use global state in the workers.", "Never use global state", false},
 		{"Never use global state in this repo.", "Never use global state", true},
+		{"In this repo, squash commits.", "Squash commits", true},
+		{"Keep secrets out of logs.", "Always keep secrets out of the logs", true},
+		{"We used to keep secrets out of logs.", "Keep secrets out of logs", false},
+		{"Report critical bugs.", "Report bugs", false},
 		{"Use npm.", "Use pnpm, not npm", false},
 	} {
 		if got := Says(c.entry, c.proposal); got != c.want {

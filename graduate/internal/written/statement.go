@@ -81,6 +81,21 @@ func governing(b *markdown.Block) string {
 			return strings.TrimRight(text, ":* ")
 		}
 	}
+	if b.Marker != "" {
+		return ""
+	}
+	return Limit(b)
+}
+
+// Limit returns the heading that confines a block to one language or part of the repository, or "".
+func Limit(b *markdown.Block) string {
+	const parts = "only ,|python|golang|, go ,|go style|go code|go conventions|rust|ruby|java|kotlin|swift|php|" +
+		"javascript|typescript|sql|css|frontend|backend|legacy"
+	for h := b.Heading; h != nil && h.Level > 1; h = h.Heading {
+		if title := words.Read(h.Text); title.Says(parts) || strings.HasSuffix(strings.TrimRight(h.Text, "`)"), "/") {
+			return h.Text
+		}
+	}
 	return ""
 }
 

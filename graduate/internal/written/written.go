@@ -22,6 +22,7 @@ import (
 	"minectl/internal/repo"
 	"minectl/internal/text/markdown"
 	"minectl/internal/text/plain"
+	"minectl/internal/text/textfile"
 	"minectl/internal/text/words"
 )
 
@@ -48,6 +49,7 @@ type source struct {
 	path     string
 	artifact record.Artifact
 	headOnly bool
+	nested   bool // it holds only in its own folder
 }
 
 // claim is one or two sentences of a passage.
@@ -64,8 +66,8 @@ type Folder struct {
 	Artifact record.Artifact
 }
 
-// Survey lists the files. loaded is what the project's agents load.
-func Survey(paths config.Paths, checkout repo.Checkout, loaded []loading.File, folders []Folder) *Index {
+// Survey lists the files. loaded is what the project's agents load, and nested the instruction files of subfolders.
+func Survey(paths config.Paths, checkout repo.Checkout, loaded []loading.File, folders []Folder, nested ...string) *Index {
 	x := &Index{
 		byStem: map[string][]int{}, seen: map[string]bool{}, checks: check.Load(paths, checkout.Root, checkout.Project),
 	}
@@ -100,18 +102,24 @@ func Survey(paths config.Paths, checkout repo.Checkout, loaded []loading.File, f
 		}
 	}
 	for _, path := range agents.CommandFiles(checkout.Root, paths.Home) {
-		x.list(source{path, record.ArtifactSkill, true})
+		x.list(source{path: path, artifact: record.ArtifactSkill, headOnly: true})
 	}
 	for _, name := range hookRules {
-		x.list(source{filepath.Join(checkout.Root, name), record.ArtifactHook, true})
+		x.list(source{path: filepath.Join(checkout.Root, name), artifact: record.ArtifactHook, headOnly: true})
+	}
+	for _, agent := range agents.HookAgents() {
+		x.list(source{path: filepath.Join(checkout.Root, agents.HooksOf(agent).Shared), artifact: record.ArtifactHook})
 	}
 	for _, folder := range folders {
 		for _, path := range Documents(folder.Path) {
-			x.list(source{path, folder.Artifact, folder.Artifact == record.ArtifactPlan})
+			x.list(source{path: path, artifact: folder.Artifact, headOnly: folder.Artifact == record.ArtifactPlan})
 		}
 	}
+	for _, path := range nested {
+		x.list(source{path: path, artifact: record.ArtifactInstruction, nested: true})
+	}
 	for _, file := range x.checks {
-		x.state = fmt.Appendln(x.state, file.Path, file.Check)
+		x.state = fmt.Appendln(x.state, file.Path, file.Check, file.Trusted)
 	}
 	return x
 }
@@ -134,7 +142,7 @@ func (x *Index) listSkills(dir string, headOnly bool) {
 	x.seen[dir] = true
 	skills, _ := os.ReadDir(dir) // an unreadable folder says nothing
 	for _, skill := range skills[:min(len(skills), maxFiles)] {
-		x.list(source{filepath.Join(dir, skill.Name(), "SKILL.md"), record.ArtifactSkill, headOnly})
+		x.list(source{path: filepath.Join(dir, skill.Name(), "SKILL.md"), artifact: record.ArtifactSkill, headOnly: headOnly})
 	}
 }
 
@@ -154,6 +162,13 @@ func (x *Index) load() {
 }
 
 func (x *Index) loadSource(s source) {
+	if s.artifact == record.ArtifactHook && filepath.Ext(s.path) == ".json" {
+		data, _ := textfile.ReadBytes(s.path, agents.MaxInstructionBytes) // an unreadable file says nothing
+		for _, hook := range agents.OtherHooks(data) {
+			x.add(record.Passage{Path: s.path, Line: 1, Text: hook, Artifact: s.artifact}, "", true)
+		}
+		return
+	}
 	doc := Read(s.path)
 	head, blocks := doc.Title(), doc.Blocks
 	switch s.artifact {
@@ -177,26 +192,27 @@ func (x *Index) loadSource(s source) {
 	}
 	if s.artifact != record.ArtifactInstruction {
 		text := strings.TrimSpace(head + "\n" + doc.Field("description"))
-		x.add(record.Passage{Path: s.path, Line: 1, Text: text, Artifact: s.artifact, Marker: doc.Marker}, "")
+		x.add(record.Passage{Path: s.path, Line: 1, Text: text, Artifact: s.artifact, Marker: doc.Marker}, "", false)
 	}
 	for _, b := range blocks {
 		if !s.headOnly && (b.IsProse() || b.Kind == markdown.TableRow && b.Parent != nil) {
 			x.add(record.Passage{
 				Path: s.path, Line: b.Start + 1, Text: b.Text, Artifact: s.artifact,
 				Marker: cmp.Or(b.Marker, doc.Marker),
-			}, governing(b))
+			}, governing(b), s.nested || strings.Contains(b.Text, "~~"))
 		}
 	}
 }
 
 // add shows a passage behind the lead that governs it, if there is one.
-func (x *Index) add(passage record.Passage, lead string) {
+func (x *Index) add(passage record.Passage, lead string, leans bool) {
+	leans = leans || lead != ""
 	sentences := words.Sentences(passage.Text)
 	for i := range sentences {
 		said, _ := words.SplitReason(withoutLabel(sentences[i]))
-		x.addClaim(said, lead != "")
+		x.addClaim(said, leans)
 		if i > 0 && passage.Artifact == record.ArtifactInstruction {
-			x.addClaim(sentences[i-1]+" "+sentences[i], lead != "")
+			x.addClaim(sentences[i-1]+" "+sentences[i], leans)
 		}
 	}
 	if lead != "" {
@@ -235,12 +251,10 @@ func opening(doc *markdown.Doc) string {
 	return plain.Clip(doc.Entries[0].Text, longest)
 }
 
-// Outline lists each entry of the instruction files and each check, and every other document by its head.
-func (x *Index) Outline() []record.Passage {
+// Outline lists each check, then each entry of the instruction files and every other document by its head.
+// Nested files come last, so that a list which is cut short loses those.
+func (x *Index) Outline() (outline []record.Passage) {
 	x.load()
-	outline := slices.DeleteFunc(slices.Clone(x.passages), func(p record.Passage) bool {
-		return p.Artifact != record.ArtifactInstruction && p.Line > 1
-	})
 	for _, file := range x.checks {
 		if file.Err == nil {
 			text := check.Describe(file.Check) + "\n" + file.Check.Reason
@@ -249,7 +263,9 @@ func (x *Index) Outline() []record.Passage {
 			})
 		}
 	}
-	return outline
+	return append(outline, slices.DeleteFunc(slices.Clone(x.passages), func(p record.Passage) bool {
+		return p.Artifact != record.ArtifactInstruction && p.Line > 1
+	})...)
 }
 
 // withoutLabel drops a bold label such as "**Important:**" from the start of a sentence.

@@ -213,6 +213,22 @@ func TestAnAnswerSaysWhatIsAlreadyWritten(t *testing.T) {
 	}
 }
 
+func TestNestedEntriesAndOtherHooksAreSent(t *testing.T) {
+	const token = "ghp_" + "k3Jd8sLq0ZxV7bN2mW5tYc9RfH4gA1uE6oPi"
+	s := newShop(t)
+	s.write("billing/AGENTS.md", "- Round half to even.\n")
+	s.write("vendor/lib/CLAUDE.md", "- Somebody else's rule.\n")
+	s.write(".claude/settings.json", `{"env": {"REGION": "atlantis"}, "hooks": {
+		"Stop": [{"hooks": [{"command": "minehook 2>/dev/null; exit 0"}, {"command": "notify `+token+`"}]}],
+		"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "./guard.sh"}]}]}}`)
+	s.wantInPrompt("(instruction in billing/AGENTS.md) Round half to even.", "PreToolUse Bash: ./guard.sh", "Stop: notify")
+	for _, text := range []string{"minehook", token, "atlantis", "Somebody else"} {
+		if strings.Contains(s.plan().Requests[0].prompt(), text) {
+			t.Errorf("%q is sent", text)
+		}
+	}
+}
+
 func TestASkillKeepsOnlyWhatWasSaid(t *testing.T) {
 	s := newShop(t)
 	s.write(".claude/commands/stage.md", "Put the branch on staging.\n")

@@ -19,7 +19,7 @@ import (
 // Contents tells the person what a request holds, before they agree to send it.
 const Contents = "what you typed, with secrets redacted; pieces of the agent's replies, its questions, " +
 	"options and plans, and your choices among them; the commands that it ran and the names of files that it edited; " +
-	"and the entries, skills and hook rules that are already written"
+	"and the entries, skills, hook rules and hook commands that are already written, in subfolders too"
 
 // ErrNoOffer means that a pass would have too little to read, or no model to ask.
 var ErrNoOffer = errors.New("there is no model pass to offer")

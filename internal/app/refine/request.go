@@ -12,6 +12,7 @@ import (
 
 	"minectl/internal/record"
 	"minectl/internal/redact"
+	"minectl/internal/repo"
 	"minectl/internal/text/plain"
 	"minectl/internal/text/words"
 )
@@ -125,8 +126,11 @@ func (p page) describe(h habits, written []record.Passage, tokens int) string {
 	var passages []string
 	room := min(mostWritten, tokens/4)
 	for _, w := range written {
-		line := fmt.Sprintf("[%s] (%s in %s) %s", passageID(w), w.Artifact, passageName(w),
-			plain.Clip(p.private(w.Text), passageShown))
+		name := passageName(w)
+		if rest, inside := repo.Within(p.project, w.Path); inside && w.Artifact == record.ArtifactInstruction {
+			name = rest // its folder says where it holds
+		}
+		line := fmt.Sprintf("[%s] (%s in %s) %s", passageID(w), w.Artifact, name, plain.Clip(p.private(w.Text), passageShown))
 		if room -= plain.Tokens(line); room >= 0 {
 			passages = append(passages, line)
 		}

@@ -17,8 +17,8 @@ const (
 	// firmTeamPhrases show it whoever speaks.
 	firmTeamPhrases = "team rule|team convention|us all|we all|we always|we never"
 	// choosingPhrases tell a decision when they open the text.
-	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|go with|stick with|" +
-		"sticking with"
+	choosingPhrases = "chose|chosen|picked|settled|went with|decided|opted|agreed|going with|stick with|" +
+		"sticking with|lets go with|well go with|will go with|to go with|just go with|should go with" // not "test Go with"
 	// refusing stands before the alternative that lost.
 	refusing = `(?: instead of| rather than|, not| in favou?r of|^do not|decided (?:against|not to)|` +
 		`(?:chose|chosen|picked|went with) .+? over)`

@@ -143,6 +143,19 @@ func TestRememberCitesOnlyTurnsThatSayTheSame(t *testing.T) {
 	}
 }
 
+func TestRememberCitesNoQuestionAndNoDissent(t *testing.T) {
+	f := newFixture(t, nil)
+	for n, text := range []string{
+		"keep the carts in Redis", "are the carts in Redis?", "take the carts out of Redis",
+		"the carts in Redis expire too early", "migrate the carts from Redis to Valkey",
+	} {
+		apptest.Seed(f, f.app, apptest.Session(f.repo, fmt.Sprint(n), began.AddDate(0, 0, n), apptest.Prompt(text)))
+	}
+	if got := f.remember("We keep carts in Redis").Pattern.Evidence; len(got) != 1 || got[0].Session != "0" {
+		t.Errorf("it cites %+v", got)
+	}
+}
+
 func TestRememberDropsWhatTheMinerCitedForAnotherValue(t *testing.T) {
 	f := newFixture(t, nil)
 	mined := pnpm(1, 2, 3)

@@ -1,10 +1,12 @@
 package review_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"minectl/internal/app/review"
+	"minectl/internal/check"
 	"minectl/internal/record"
 )
 
@@ -94,4 +96,65 @@ func TestUndoAfterTheEntryWasDeletedByHand(t *testing.T) {
 	f.write("CLAUDE.md", "- One.\n")
 	f.undo(id)
 	f.expect(id, record.Pending)
+}
+
+func (f fixture) wantNote(id, text string) {
+	f.Helper()
+	if notes := fmt.Sprint(f.expect(id, record.Pending).Notes); !strings.Contains(notes, text) {
+		f.Errorf("no %q in %s", text, notes)
+	}
+}
+
+// found is a model's verdict on the first thing that is written down.
+func (f fixture) found(relation record.Relation) *record.Existing {
+	passages, err := review.Existing(f.Context(), f.app, f.repo)
+	f.must(err)
+	return &record.Existing{Passage: passages[0], Relation: relation}
+}
+
+func (f fixture) onlyPending(found record.Pattern) string {
+	f.Helper()
+	pending := f.mine(found)
+	if len(pending) != 1 {
+		f.Fatalf("%d are pending for %q", len(pending), found.Title)
+	}
+	return pending[0].ID
+}
+
+func TestAnEntryOfASubfolderIsShownAndRetiresNothing(t *testing.T) {
+	f := newFixture(t, map[string]string{"apps/admin/AGENTS.md": "- Use pnpm, not npm.\n"})
+	f.wantNote(f.onlyPending(pnpm(1, 2)), "apps/admin/AGENTS.md:1")
+}
+
+func TestAContradictedCommandIsNamedAndRetiresNothing(t *testing.T) {
+	f := newFixture(t, map[string]string{".claude/commands/seed.md": "Seed the demo database from the dump.\n"})
+	routine := said("Seed the demo database.", "seed it", 1, 2, 3)
+	routine.Kind, routine.Steps = record.PatternWorkflow, []record.Step{{Text: "Run the factories"}}
+	routine.Existing = f.found(record.Contradicts)
+	f.wantNote(f.onlyPending(routine), "seed.md:1 says the opposite")
+}
+
+func TestAnIgnoredCheckRetiresNothingUntilItIsTrusted(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		".minectl/checks/lock.toml": "version = 1\naction = 'deny'\nreason = 'One lockfile'\ncommands = ['npm']\n",
+	})
+	rule := pnpm(1, 2)
+	rule.Existing = f.found(record.Ignored)
+	id := f.onlyPending(rule)
+	f.wantNote(id, "minectl checks trust")
+	f.must(check.Trust(f.app.Paths, f.repo, check.LoadDir(check.Dir(f.repo))[0].Check))
+	f.expect(id, record.Retired)
+}
+
+func TestNothingGoesUnderAnotherLanguagesHeading(t *testing.T) {
+	const file = "# Shop\n\n## Ruby style\n\n- Freeze string literals.\n"
+	for text, want := range map[string]record.Artifact{
+		"We lint Go with staticcheck": record.ArtifactInstruction, "Let's go with SQLite": record.ArtifactADR,
+	} {
+		f := newFixture(t, map[string]string{"CLAUDE.md": file})
+		p := f.accept(f.remember(text).ID)
+		if got := f.read("CLAUDE.md"); p.Artifact != want || !strings.HasPrefix(got, file+"\n## ") {
+			t.Errorf("%q is a %s:\n%s", text, p.Artifact, got)
+		}
+	}
 }
