@@ -92,7 +92,7 @@ func (s *Site) scopeOf(path string) record.Scope {
 // Moot says why the artifact has no place in this checkout, or returns "".
 func (s *Site) Moot(p record.Proposal) string {
 	switch {
-	case p.Artifact == record.ArtifactInstruction && !p.Chosen && grantsPermission(p):
+	case (p.Artifact == record.ArtifactInstruction || ByAgent(p)) && !p.Chosen && grantsPermission(p):
 		return noStandingPermission
 	case !s.Exists() || p.Pattern.Kind == record.PatternUpkeep:
 		return ""
@@ -111,8 +111,12 @@ const noStandingPermission = "a request to merge, deploy, publish or delete is n
 
 // grantsPermission reports whether a title that the person did not write would have an agent do such things unasked.
 func grantsPermission(p record.Proposal) bool {
-	byAgent := p.Pattern.Origin == record.OriginRemember && !p.Edited && p.Text == ""
-	return (wasMined(p) || byAgent) && words.GrantsPermission(p.Title)
+	return (wasMined(p) || ByAgent(p)) && words.GrantsPermission(p.Title)
+}
+
+// ByAgent reports whether the words are those that an agent passed on to be remembered.
+func ByAgent(p record.Proposal) bool {
+	return p.Pattern.Origin == record.OriginRemember && !p.Edited && p.Text == ""
 }
 
 // IsErrand reports whether a title that the person did not write only asks for a piece of work.

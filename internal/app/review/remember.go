@@ -42,6 +42,9 @@ func Remember(ctx context.Context, a *app.App, m Memo) (record.Proposal, error) 
 	if said.Title == "" {
 		return record.Proposal{}, errors.New("there is nothing to remember in an empty text")
 	}
+	if m.ByAgent && words.GrantsPermission(said.Reason) {
+		said.Reason = "" // dropped here, since it would outlast the person's rewording of the title
+	}
 	project, err := memoProject(ctx, a, m)
 	if err != nil {
 		return record.Proposal{}, err
@@ -67,8 +70,7 @@ func queueMemo(ctx context.Context, a *app.App, project string, said record.Patt
 	point := everywhere.ReplaceAllString(said.Title, "")
 	said.Evidence = slices.DeleteFunc(patterns.Support(point, turns), func(e record.Evidence) bool {
 		claim, _ := words.SplitReason(e.Quote)
-		quote := words.Read(claim)
-		return quote.Passing() || quote.Recounts() || !graduate.Says(claim, point)
+		return !graduate.Says(claim, point)
 	})
 	found := []record.Pattern{said}
 	replays, err := prove(graduate.KeepCalls(historyOf(ctx, a, project)), found)
@@ -118,6 +120,7 @@ func (l *lockedQueue) adopt(ctx context.Context, id string, said record.Pattern,
 		mined := p.Pattern.Origin == record.OriginMiner
 		p = withoutVerdict(p)
 		p.Title, p.Edited, p.Draft = said.Title, true, record.Draft{}
+		p.Created = l.Now().UTC() // it is their last word on the matter
 		p.Pattern.Reason, p.Pattern.Scope = cmp.Or(said.Reason, p.Pattern.Reason), cmp.Or(said.Scope, p.Pattern.Scope)
 		p.Pattern.Origin, p.Pattern.Score = record.OriginRemember, said.Score
 		title := words.ClaimOf(said.Title) // the miner's evidence is less strict
