@@ -58,13 +58,10 @@ func (j *job) upkeep(all []record.Proposal) (removal Removal) {
 	}
 	if i := Retired(j.p, all); i >= 0 {
 		old := all[i]
+		old.Layers = withoutRetirement(old)
 		if HasArtifact(j.p) {
 			// Its successor takes over what it shared, which is mostly what the successor needs.
-			j.inherited = record.Draft{
-				Needs: old.Needs, Layers: slices.DeleteFunc(slices.Clone(old.Layers), func(l record.Layer) bool {
-					return !edit.Lasting(l)
-				}),
-			}
+			j.inherited = record.Draft{Needs: old.Needs, Layers: lasting(old.Layers)}
 			old.Layers = slices.DeleteFunc(slices.Clone(old.Layers), edit.Lasting)
 		}
 		removal = j.Remove(j.tree, old, all)
@@ -83,6 +80,24 @@ func (j *job) upkeep(all []record.Proposal) (removal Removal) {
 		j.listRecord(j.editPath(u.Edits[moved]), "")
 	}
 	return removal
+}
+
+// withoutRetirement leaves out the layers that took the proposal's predecessor away: undoing those brings it back.
+// They come before its own, and end with the last that removes the predecessor's marker.
+func withoutRetirement(p record.Proposal) []record.Layer {
+	if u := p.Pattern.Upkeep; u != nil && u.Retires != "" {
+		marked := func(data []byte) bool { return strings.Contains(edit.Text(data), record.Marker(u.Retires)) }
+		for i, layer := range slices.Backward(p.Layers) {
+			if marked(layer.Before) && !marked(layer.After) {
+				return append(lasting(p.Layers[:i]), p.Layers[i+1:]...)
+			}
+		}
+	}
+	return p.Layers
+}
+
+func lasting(layers []record.Layer) []record.Layer {
+	return slices.DeleteFunc(slices.Clone(layers), func(l record.Layer) bool { return !edit.Lasting(l) })
 }
 
 func (s *Site) editPath(e record.Edit) string {

@@ -26,12 +26,7 @@ type pairing struct {
 
 // match gives each pattern at most one proposal: by key, then by shared evidence, then by title.
 func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
-	citing := map[record.Ref][]citation{}
-	for i, p := range proposals {
-		for _, e := range p.Pattern.Evidence {
-			citing[e.Ref] = append(citing[e.Ref], citation{i, e.Quote})
-		}
-	}
+	citing := citations(proposals)
 	var candidates []pairing
 	for i, pattern := range patterns {
 		shared := sharedEvidence(pattern, citing)
@@ -64,19 +59,36 @@ func match(patterns []record.Pattern, proposals []record.Proposal) []pairing {
 // goesBack reports whether the pattern overturns what replaced the proposal. It is then a new one.
 func goesBack(pattern record.Pattern, p record.Proposal, all []record.Proposal) bool {
 	return p.Successor != "" && !Merged(p) && slices.ContainsFunc(all, func(next record.Proposal) bool {
-		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 && reversesATurn(pattern, next.Pattern)
-	})
-}
-
-func reversesATurn(later, earlier record.Pattern) bool {
-	return slices.ContainsFunc(earlier.Evidence, func(e record.Evidence) bool {
-		return slices.Contains(later.Reverses, e.Ref)
+		return next.ID == p.Successor && len(next.Pattern.Reverses) > 0 && reversedTurns(pattern, next.Pattern) > 0
 	})
 }
 
 type citation struct {
 	proposal int
 	quote    string
+}
+
+func citations(proposals []record.Proposal) map[record.Ref][]citation {
+	citing := map[record.Ref][]citation{}
+	for i, p := range proposals {
+		for _, e := range p.Pattern.Evidence {
+			citing[e.Ref] = append(citing[e.Ref], citation{i, e.Quote})
+		}
+	}
+	return citing
+}
+
+// earlierVerdicts names the decided proposals that a pattern has taken in, as when a model merges several.
+func earlierVerdicts(pattern record.Pattern, all []record.Proposal, citing map[record.Ref][]citation) string {
+	var remarks []string
+	shared := sharedEvidence(pattern, citing)
+	for i, p := range all {
+		if shared[i] > 0 && (p.Status == record.Accepted || p.Status == record.Rejected) &&
+			likeness(pattern, p, shared[i]) > byEvidence {
+			remarks = append(remarks, "You "+string(p.Status)+" part of this before, as proposal "+p.ID+".")
+		}
+	}
+	return strings.Join(remarks, " ")
 }
 
 // sharedEvidence counts, by proposal, the pattern's occurrences that it cites too.

@@ -24,6 +24,7 @@ func SyncWithFiles(site *draft.Site, current []record.Proposal, taken func(id st
 		Project: projectOf(all), Origin: record.OriginAudit, Patterns: withdrawals(site, all), Partial: true,
 		Now: site.Now, Taken: taken,
 	})
+	citing := citations(all)
 	for i := range all {
 		p := &all[i]
 		if p.Status == record.Snoozed && !site.Now.Before(p.SnoozedUntil) {
@@ -31,6 +32,9 @@ func SyncWithFiles(site *draft.Site, current []record.Proposal, taken func(id st
 		}
 		if Open(*p) && p.Successor == "" {
 			reconsider(site, p, all)
+		}
+		if p.Status == record.Pending && len(p.Layers) == 0 { // one with layers has vanished, and says so
+			p.Remark = earlierVerdicts(p.Pattern, all, citing)
 		}
 	}
 	return all
@@ -93,6 +97,9 @@ func closing(site *draft.Site, p record.Proposal, all []record.Proposal) string 
 	if u := p.Pattern.Upkeep; u != nil && u.Retires != "" && draft.Retired(p, all) < 0 {
 		return "Withdrawn: proposal " + u.Retires + " is no longer accepted."
 	}
+	if i := slices.IndexFunc(all, func(later record.Proposal) bool { return withdraws(later, p) }); i >= 0 {
+		return "Withdrawn: you have since said otherwise, in proposal " + all[i].ID + "."
+	}
 	if w := p.Written; w != nil && !followsUp(p.Pattern) && (!stillNeeded(site, p) || followedUp(p, all)) {
 		return fmt.Sprintf("Already written down in %s:%d.", site.Short(w.Path), w.Line)
 	}
@@ -131,28 +138,6 @@ func followedUp(p record.Proposal, all []record.Proposal) bool {
 		return other.Pattern.Origin == record.OriginEffects && other.Status != record.Retired && len(theirs) > 0 &&
 			len(Union(ours, theirs)) <= len(ours)+len(theirs)/2
 	})
-}
-
-// reversal retires the accepted artifact that a proposal overturns. A decision record is superseded instead.
-func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
-	if len(p.Pattern.Reverses) == 0 && p.Pattern.Origin != record.OriginRemember {
-		return nil
-	}
-	for _, old := range all {
-		if old.Status != record.Accepted || old.Artifact == record.ArtifactADR ||
-			old.Pattern.Kind == record.PatternUpkeep {
-			continue
-		}
-		cited := reversesATurn(p.Pattern, old.Pattern)
-		// A model's verdict on this very entry needs no shared words.
-		found := p.Pattern.Existing
-		judged := found != nil && found.Relation == record.Contradicts && found.Marker == old.ID
-		alike, opposed := words.Similarity(p.Title, old.Title), words.Opposed(p.Title, old.Title)
-		if cited && (judged || opposed || alike >= 0.4) || words.Contradicts(p.Title, old.Title) {
-			return &record.Upkeep{Retires: old.ID}
-		}
-	}
-	return nil
 }
 
 // withdrawals proposes taking out the accepted comments whose code is gone.
