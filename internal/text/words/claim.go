@@ -55,7 +55,7 @@ func ClaimOf(text string) Claim {
 			continue
 		}
 		// "Prefer a over b" speaks against b.
-		w.Against = w.Against && !capped || i > 0 && list[i-1].Text == "over" && seen["prefer"]
+		w.Against = w.Against && !capped || i > 0 && list[i-1].Text == "over" && (seen["prefer"] || seen["use"])
 		if len(Rivals(w.Text)) > 0 {
 			c.choices = append(c.choices, w)
 		}
@@ -275,6 +275,9 @@ func (c Claim) negates(other Claim) bool {
 		if same, ok := find(other.terms, w.Stem); ok && w.Against && same.Against && !w.Light {
 			return false
 		}
+	}
+	if slices.ContainsFunc(c.banned, func(w Word) bool { _, both := find(other.banned, w.Stem); return both && !w.Light }) {
+		return c.overturns(other.banned) && other.overturns(c.banned) // or "for builds, not go build" wants what it bans
 	}
 	return c.overturns(other.banned) || other.overturns(c.banned)
 }

@@ -106,10 +106,10 @@ func withWording(wordings []*stance, s *stance) []*stance {
 func (s stanceReader) stance(m member) *stance {
 	saying := &s.Sayings[m.saying]
 	key := wording{saying.Text, saying.around(m.words), saying.insists}
-	if saying.Rules && key.span.First() < saying.orders.First() && saying.any(saying.orders, func(t term) bool {
+	if saying.Rules && key.span&^saying.orders != 0 && saying.any(saying.orders, func(t term) bool {
 		return !s.stems[t.id].light
 	}) {
-		key.span = saying.orders // "we dropped X, always use Y"
+		key.span = saying.orders // "we dropped X, always use Y" and "always use Y, X is shared" do not ask for X
 	}
 	if s.stances[key] == nil {
 		s.stances[key] = stanceOf(saying, key.span)
