@@ -41,11 +41,11 @@ func TestRequestsThatLeadToTheSameCommandsAreOne(t *testing.T) {
 	}
 }
 
-func TestInALongHistoryAnEntryMustSayWhenOrSpeakOfAKind(t *testing.T) {
+func TestInALongHistoryAnEntryMustSoundMeantToLast(t *testing.T) {
 	for said, needsWording := range map[string]bool{
-		"put a summary in the logbook":                  true,
-		"put a summary in the logbook after each build": false,
-		"put summaries in the logbook":                  false,
+		"look through the logbook":                      true,
+		"use the logbook script":                        true,
+		"always read the logbook before you start work": false,
 	} {
 		script := []string{said, "$ logbook append"}
 		if got := only(t, about("logbook", amid(script, script, script))); got.NeedsWording != needsWording {
@@ -70,5 +70,34 @@ func TestACorrectionCitesNoTurnThatOnlySharesAWord(t *testing.T) {
 		"no, the tests for the basket are elsewhere"), session(500, turns...))
 	if got := only(t, about("sleep", mine(patterns.Options{}, history).Patterns)); len(got.Evidence) != 3 {
 		t.Errorf("want three quotes, got:\n%s", describe([]record.Pattern{got}))
+	}
+}
+
+func TestInALongHistoryARuleIsFoundThoughTheAgentOnlyAgrees(t *testing.T) {
+	said := func(text string) []string { return []string{text, "< Understood."} }
+	found := about("zod", amid(said("every route validates its input with zod"), said("always validate request bodies with zod"),
+		said("add the basket route, with zod validation as on every route")))
+	if len(found) != 1 {
+		t.Errorf("want one proposal, got:\n%s", describe(found))
+	}
+}
+
+func TestInALongHistoryAFeaturesRequirementIsNoRule(t *testing.T) {
+	said := func(text string) []string {
+		return []string{text, "< I changed the voucher field and its letter case."}
+	}
+	if found := about("voucher", amid(said("the voucher field should ignore letter case"),
+		said("make sure the voucher field ignores letter case"), said("letter case must not matter in the voucher field"))); len(found) > 0 {
+		t.Errorf("got:\n%s", describe(found))
+	}
+}
+
+func TestInALongHistoryARecurringQuestionIsShownUnlessItMuses(t *testing.T) {
+	for said, want := range map[string]int{"is the glossary in sync with the handbook?": 1, "should we maybe drop the glossary?": 0} {
+		script := []string{said, "$ glossary check"}
+		found := about("glossary", amid(script, script, script))
+		if len(found) != want || want > 0 && !found[0].NeedsWording {
+			t.Errorf("%q gave:\n%s", said, describe(found))
+		}
 	}
 }

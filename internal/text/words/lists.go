@@ -70,7 +70,7 @@ const (
 type wordLists struct {
 	fillerPhrases                               map[string][][]string // by first word
 	filler, verbs, notAfterVerb, asking, blamed map[string]bool       // by spelling
-	verbStems, removal, means, chore, making    map[string]bool       // by stem
+	verbStems, removal, means                   map[string]bool       // by stem
 }
 
 var lists = sync.OnceValue(func() *wordLists {
@@ -84,7 +84,6 @@ var lists = sync.OnceValue(func() *wordLists {
 		filler:        spellings(fillerWords), verbs: spellings(verbWords),
 		notAfterVerb: spellings(notAfterVerbWords), asking: spellings(askingWords), blamed: spellings(blamedWords),
 		verbStems: stems(verbWords), removal: stems(removalWords), means: stems(meansWords),
-		chore: stems(choreVerbs), making: stems(makingVerbs),
 	}
 })
 

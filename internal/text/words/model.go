@@ -97,8 +97,14 @@ func shapeOf(w Word) string {
 	}
 }
 
-// tone returns a test by the named model, which is read on first use so that the hook program starts quickly.
+// tone returns a test by the named model.
 func tone(name string) func(*Sentence) bool {
+	odds := logOdds(name)
+	return func(s *Sentence) bool { return odds(s) > 0 }
+}
+
+// logOdds returns the named model, which is read on first use so that the hook program starts quickly.
+func logOdds(name string) func(*Sentence) float64 {
 	model := sync.OnceValue(func() map[Feature]float64 {
 		text, _ := tones.ReadFile("tones/" + name + ".txt") // it is embedded
 		weights := make(map[Feature]float64, len(text)/16)
@@ -109,10 +115,10 @@ func tone(name string) func(*Sentence) bool {
 		}
 		return weights
 	})
-	return func(s *Sentence) bool {
+	return func(s *Sentence) float64 {
 		weights, logit := model(), 0.0
 		// The conversion stops the compiler fusing the operations, which it does on some processors only.
 		s.Features(func(f Feature, value float64) { logit += float64(weights[f] * value) })
-		return logit > 0
+		return logit
 	}
 }

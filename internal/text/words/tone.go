@@ -24,7 +24,7 @@ var (
 	complains = tone("complaint")
 	muses     = tone("musing")
 	passes    = tone("momentary")
-	specifies = tone("requirement")
+	specifies = logOdds("requirement")
 )
 
 // Lasting reports whether the sentence says that it holds beyond the task at hand.
@@ -36,8 +36,8 @@ func (s *Sentence) Lasting() bool {
 // Recounts reports whether the sentence only tells what was done once, is done elsewhere, or keeps happening.
 func (s *Sentence) Recounts() bool { return reports(s) }
 
-// Specifies reports whether the sentence, however firm, is about the one feature that is being built.
-func (s *Sentence) Specifies() bool { return specifies(s) }
+// RequirementOdds is the log odds that the sentence, however firm, is about the one feature that is being built.
+func (s *Sentence) RequirementOdds() float64 { return specifies(s) }
 
 // Warns reports whether what looks like an order is a threat: "touch it and the build breaks".
 func (s *Sentence) Warns() bool { return s.Says("and|or") && warns(s) }
@@ -77,3 +77,6 @@ func (s *Sentence) Pleasantry() bool {
 	namesTool := slices.ContainsFunc(s.Words, func(w Word) bool { return !w.Stop && Rivals(w.Text) != nil })
 	return !namesTool && pleases(s) || !slices.ContainsFunc(s.Words, func(w Word) bool { return !w.Stop })
 }
+
+// Muses reports whether the sentence wonders what to do. A question of fact does not.
+func (s *Sentence) Muses() bool { return muses(s) }

@@ -16,7 +16,7 @@ func TestTonesInUnseenWordings(t *testing.T) {
 	}
 	for tone, has := range map[string]func(*words.Sentence) bool{
 		"permission":  func(s *words.Sentence) bool { return words.GrantsPermission(s.Text) },
-		"requirement": (*words.Sentence).Specifies,
+		"requirement": func(s *words.Sentence) bool { return s.RequirementOdds() > 0 },
 		"sarcasm":     (*words.Sentence).Sarcastic,
 		"warning":     (*words.Sentence).Warns,
 		"pleasantry":  (*words.Sentence).Pleasantry,
@@ -34,10 +34,7 @@ func TestTonesInUnseenWordings(t *testing.T) {
 			}
 		}
 		t.Logf("%s: %d of %d, and %d of %d rules", tone, found[tone], all[tone], found["rule"], all["rule"])
-		least := 30
-		if tone == "requirement" {
-			least = 15 // this model is weak; see docs/figures.md
-		}
+		const least = 30
 		if found[tone] < least || 25*found["rule"] > all["rule"] {
 			t.Errorf("%s: want %d of its own sentences, and at most one rule in 25", tone, least)
 		}

@@ -66,7 +66,6 @@ func IsChore(stem string) bool {
 type Sentence struct {
 	words.Sentence
 	Cues   Cues
-	Trade  words.Span // the words of the trade, as against those of one product
 	Themes []Hit
 }
 
@@ -93,9 +92,6 @@ func (r *Reader) ReadCues(text string) Sentence {
 	s := Sentence{Sentence: words.Read(text)}
 	for _, hit := range r.cues.Match(&s.Sentence) {
 		s.Cues |= 1 << hit.Entry
-		if name := cues().Entries[hit.Entry].Name; name == "process" || name == "craft" {
-			s.Trade |= hit.Words
-		}
 	}
 	return s
 }

@@ -28,17 +28,15 @@ func (m *Miner) spoken() []record.Pattern {
 		w.Origin, w.Evidence, w.Reverses = record.OriginMiner, m.history.Evidence(g), g.Reverses
 		// The old way and the new may each have been a group, and both end as the new.
 		fresh := slices.ContainsFunc(w.Evidence, func(e record.Evidence) bool { return !reversing[e.Ref] })
-		if w.Title == "" || w.Undecided || titles[w.Title] || !fresh {
+		// A question that a long history keeps asking points to a step that the agent leaves out.
+		if w.Title == "" || w.Undecided || w.Unsettled && m.history.Short() || titles[w.Title] || !fresh {
 			continue
 		}
 		for _, e := range w.Evidence {
 			reversing[e.Ref] = reversing[e.Ref] || len(w.Reverses) > 0
 		}
-		if g.Insisted && w.Scope == "" {
-			w.Scope = record.ScopeProject
-		}
 		logit := g.Logit
-		if !m.chooseKind(&w) || !g.Insisted && len(g.Reverses) == 0 && m.isDoubtful(g, &w) {
+		if !m.chooseKind(&w) || len(g.Reverses) == 0 && m.isDoubtful(g, &w) {
 			logit = min(logit, doubtful)
 		}
 		w.Score = round(model.Probability(logit+taste.shift(w.Pattern)) * m.freshness(w.Pattern))
@@ -67,8 +65,8 @@ func (m *Miner) describe(g recur.Group) wording.Wording {
 // which an errand or a leave to merge, deploy, publish or delete cannot: it reports false for those.
 func (m *Miner) chooseKind(w *wording.Wording) bool {
 	n, permits := w.Occasions(), words.GrantsPermission(w.Title)
-	// What a long history keeps asking for without a when is mostly a step of some routine.
-	w.Bare = w.Bare || w.Particular && !m.history.Short()
+	// What a long history keeps asking for in passing is mostly a step of some routine.
+	w.Bare = w.Bare || w.Casual && !m.history.Short()
 	if w.Kind != record.PatternWorkflow && !permits && !w.Bare {
 		return true
 	}
@@ -84,12 +82,12 @@ func (m *Miner) chooseKind(w *wording.Wording) bool {
 	return !permits && !w.Errand || n >= habit || n > 2 && !m.history.Short()
 }
 
-// isDoubtful recognises a chore such as "commit and push" and, in a short history, a bit of steering or a stray remark.
+// isDoubtful recognises a chore such as "commit and push", one feature's requirement and, in a short history, a stray remark.
 func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	bare := !slices.ContainsFunc(words.Parse(w.Title), func(word words.Word) bool {
 		limits := word.Against || words.Among(word.Stem, "always before after first under below most least")
 		return limits || !word.Stop && !word.Light && !lexicon.IsChore(word.Stem)
 	})
-	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) ||
-		m.history.Short() && (w.NeedsWording && g.Theme == nil && w.Occasions() < 3 || m.history.Steers(g))
+	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) || m.history.Specifies(g) ||
+		m.history.Short() && w.NeedsWording && g.Theme == nil && w.Occasions() < 3
 }

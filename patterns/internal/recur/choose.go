@@ -15,8 +15,8 @@ const (
 	promising = -1
 	// A saying restates a chosen group from this cosine with it, or from this share of its own group's link.
 	sameCentre, sameLink = 0.4, 0.4
-	// A group is a chosen one again when this share of its sayings restate it, or this share of its turns are in it.
-	sameSayings, sameTurns = 0.3, 0.4
+	// A group is a chosen one again when this share of its sayings restate it.
+	sameSayings = 0.3
 )
 
 // Choose returns the groups that may be worth proposing and differ from each other, best first.
@@ -36,7 +36,6 @@ func (h *History) Choose() []Group {
 			c.take(g)
 		}
 	}
-	c.favourPushback()
 	c.takeLoneRules()
 	return c.chosen
 }
@@ -93,7 +92,7 @@ func (c *chooser) accompanies(g *Group) bool {
 			}
 		}
 	}
-	if float64(shared[best]) < sameTurns*float64(len(turns)) || c.Short() && 2*shared[best] <= len(turns) {
+	if 2*shared[best] <= len(turns) {
 		return false
 	}
 	if host := &c.chosen[best]; 2*shared[best] >= len(c.turnsOf(host)) && shared[best] > 2 {
@@ -143,9 +142,8 @@ func (c *chooser) widen(g *Group) {
 
 func (c *chooser) take(g Group) {
 	c.widen(&g)
-	c.joinSides(&g)
 	c.gather(&g)
-	c.dropBystanders(&g)
+	c.dropQuestions(&g)
 	c.adoptTheme(&g)
 	centre := c.sum(g.members).unit()
 	for _, id := range centre.heaviest() {
@@ -160,27 +158,20 @@ func (c *chooser) take(g Group) {
 	c.chosen, c.centres = append(c.chosen, g), append(c.centres, centre)
 }
 
-// dropBystanders leaves out what only shares words with an order: an open question, or a
+// dropQuestions leaves out what only shares words with a correction: an open question, or a
 // question of fact. The links see to that in a long history.
-func (c *chooser) dropBystanders(g *Group) {
+func (c *chooser) dropQuestions(g *Group) {
 	if !c.Short() {
 		return
 	}
-	asks := func(m member) (question, open bool) {
-		said := words.Read(c.Sayings[m.saying].Text)
-		return said.Question && !said.Complains(), said.Open()
+	read := func(m member) *words.Sentence { return new(words.Read(c.Sayings[m.saying].Text)) }
+	asks := func(m member) bool { said := read(m); return said.Question && !said.Complains() }
+	orders := slices.DeleteFunc(slices.Clone(g.members), func(m member) bool { return asks(m) || !c.Sayings[m.saying].insists })
+	if len(orders) > 0 {
+		g.members = slices.DeleteFunc(g.members, func(m member) bool {
+			return asks(m) && (read(m).Open() || c.ownWords(&c.Sayings[m.saying], orders, 1) > 0)
+		})
 	}
-	orders := slices.DeleteFunc(slices.Clone(g.members), func(m member) bool {
-		question, _ := asks(m)
-		return question || !c.Sayings[m.saying].insists
-	})
-	if len(orders) == 0 {
-		return
-	}
-	g.members = slices.DeleteFunc(g.members, func(m member) bool {
-		question, open := asks(m)
-		return question && (open || c.ownWords(&c.Sayings[m.saying], orders, 1) > 0)
-	})
 }
 
 // adoptTheme gives a group of shared words the theme, if any, that most of them belong to.

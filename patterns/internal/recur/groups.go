@@ -15,11 +15,10 @@ type Source string
 
 // The sources.
 const (
-	FromTheme    Source = "theme"    // an entry of the lexicon
-	FromWord     Source = "word"     // one stem
-	FromPair     Source = "pair"     // two stems close together
-	FromPushback Source = "pushback" // one stem or its rival, in sayings that insist
-	FromRule     Source = "rule"     // one saying that lays down a rule
+	FromTheme Source = "theme" // an entry of the lexicon
+	FromWord  Source = "word"  // one stem
+	FromPair  Source = "pair"  // two stems close together
+	FromRule  Source = "rule"  // one saying that lays down a rule
 )
 
 // pairReach is how many content words apart the stems of a pair may stand.
@@ -37,7 +36,6 @@ type Group struct {
 	Theme    *lexicon.Theme // when most of its sayings share one
 	Features model.Features
 	Logit    float64
-	Insisted bool // it stands out in a history with little pushback
 	Reverses []record.Ref
 
 	members []member // in the order they were read
@@ -45,19 +43,22 @@ type Group struct {
 	parts   []Group  // those that are said together with it
 }
 
-// candidates offers every group that spans two occasions, or was insisted on within one.
+// candidates offers every group that spans two occasions.
 func (h *History) candidates(yield func(Group)) {
 	offer := func(g Group) {
-		if h.recurs(&g) || g.Source == FromPushback && len(g.members) >= insistedTurns && h.standsOut(&g) {
+		if h.recurs(&g) {
 			yield(g)
 		}
 	}
-	h.themeGroups(offer)
+	// Themes serve where there is too little talk for shared words to show a pattern. In a
+	// stranger's longer history, they find nothing that the words do not.
+	if h.Short() {
+		h.themeGroups(offer)
+	}
 	for id := range int32(len(h.stems)) {
 		h.pairGroups(id, offer)
 		if !h.stems[id].light {
 			offer(Group{Source: FromWord, members: h.uses(id, anyUse)})
-			offer(h.pushbackGroup(id))
 		}
 	}
 }
@@ -91,8 +92,6 @@ func (h *History) uses(id int32, pass func(*Saying, term) bool) (found []member)
 
 func anyUse(*Saying, term) bool { return true }
 
-// themeGroups offers the lexicon's groups where there is too little talk for shared words to show
-// a pattern. In a stranger's longer history, they find nothing that the words do not.
 func (h *History) themeGroups(offer func(Group)) {
 	themes := lexicon.Themes()
 	members := make([][]member, len(themes))
@@ -102,9 +101,7 @@ func (h *History) themeGroups(offer func(Group)) {
 		}
 	}
 	for i := range themes {
-		if g := (Group{Source: FromTheme, Theme: &themes[i], members: members[i]}); h.Short() || h.standsOut(&g) {
-			offer(g)
-		}
+		offer(Group{Source: FromTheme, Theme: &themes[i], members: members[i]})
 	}
 }
 
@@ -171,10 +168,4 @@ func insisting(s *Saying, _ words.Span) bool { return s.insists }
 
 func having(id int32) func(*Saying, words.Span) bool {
 	return func(s *Saying, _ words.Span) bool { _, ok := s.find(id); return ok }
-}
-
-// cued returns the share of the members that have any of the named cues.
-func (h *History) cued(members []member, names ...string) float64 {
-	named := lexicon.CuesNamed(names...)
-	return h.share(members, func(s *Saying, _ words.Span) bool { return s.cues&named != 0 })
 }

@@ -31,8 +31,6 @@ type term struct {
 	id                int32
 	at                uint8 // its position among all the words
 	against, unwanted bool
-	means             bool    // named as what to do something with: "use X", "via X"
-	definite          bool    // it follows "the"
 	continues         bool    // it is of one piece with the word before: part of a path, or an overlapping pair of characters
 	weight            float32 // in the saying's unit vector; 0 for a repeat
 }
@@ -55,11 +53,11 @@ type Saying struct {
 }
 
 type stem struct {
-	text         string
-	light, trade bool
-	chore        bool     // see lexicon.IsChore; a number says as little
-	rivals       []string // their stems
-	sayings      []int32
+	text    string
+	light   bool
+	chore   bool     // see lexicon.IsChore; a number says as little
+	rivals  []string // their stems
+	sayings []int32
 	// Sums over those sayings: a word of long turns, or of failures and screens, is the day's work.
 	turnLengths, troubles float64
 }
@@ -73,7 +71,6 @@ type History struct {
 	stems       []stem
 	stemIDs     map[string]int32
 	occasions   int32
-	insistent   int // how many turns insist
 	responseIDs map[string]int32
 	scratch     accumulator
 	described   model.Features // scratch too
@@ -103,17 +100,11 @@ func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
 			h.occasions++
 		}
 		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response)})
-		insisted := false
 		for j, s := range t.Meant() {
 			if isInvocation(s.Text) {
 				continue
 			}
-			firm := insists(t, &s, corrects)
-			h.addSaying(&s, len(t.Event.Text), j > 0, firm)
-			insisted = insisted || firm
-		}
-		if insisted {
-			h.insistent++
+			h.addSaying(&s, len(t.Event.Text), j > 0, insists(t, &s, corrects))
 		}
 	}
 	return corrections
@@ -142,13 +133,11 @@ func (h *History) addSaying(s *lexicon.Sentence, turnLength int, follows, insist
 		if s.Text[0] == '/' && !strings.Contains(s.Text[:w.Start], " ") {
 			continue // a slash command's name
 		}
-		t := term{id: h.stemID(w.Stem), at: uint8(i), against: w.Against, unwanted: s.Unwanted.Has(i),
-			means: s.IsMeans(i)}
-		t.definite = i > 0 && s.Words[i-1].Text == "the"
+		t := term{id: h.stemID(w.Stem), at: uint8(i), against: w.Against, unwanted: s.Unwanted.Has(i)}
 		t.continues = i > 0 && (s.Words[i-1].End > w.Start ||
 			w.Text[0] < utf8.RuneSelf && !strings.ContainsAny(s.Text[s.Words[i-1].End:w.Start], " \n,，"))
 		st := &h.stems[t.id]
-		st.light, st.trade = w.Light, st.trade || s.Trade.Has(i)
+		st.light = w.Light
 		if rivals := words.Rivals(w.Text); st.rivals == nil && rivals != nil {
 			st.rivals = words.Stems(strings.Join(rivals, " "))
 		}

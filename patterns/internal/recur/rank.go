@@ -21,13 +21,11 @@ const (
 // rank drops the members that are only loosely linked to the rest, and scores the group. It reports whether
 // there is hope for it.
 func (h *History) rank(g *Group) bool {
-	said, firm := h.representatives(g.members), h.standsOut(g)
-	strict := !firm && !h.Short()
-	if g.Source != FromTheme && !firm && h.cohesion(said) < scattered || strict && h.isHopeless(g, said) ||
-		h.mixesRules(said) {
+	said := h.representatives(g.members)
+	if g.Source != FromTheme && h.cohesion(said) < scattered || !h.Short() && h.isHopeless(g, said) || h.mixesRules(said) {
 		return false
 	}
-	if strict {
+	if !h.Short() {
 		links, kept := h.links(g.members), []member(nil)
 		least := loose * secondBest(links)
 		for i, m := range g.members {
@@ -44,7 +42,7 @@ func (h *History) rank(g *Group) bool {
 	for _, link := range h.links(said) {
 		g.link += link / float64(len(said))
 	}
-	return h.score(g, said) >= hopeless || firm
+	return h.score(g, said) >= hopeless
 }
 
 // isHopeless is a quick test that most groups meet: they would score too low with a

@@ -34,9 +34,10 @@ func (h *History) Evidence(g Group) []record.Evidence {
 
 // Quote is a sentence of a group.
 type Quote struct {
-	Text  string
-	Words words.Span // those that put it in the group
-	Rides bool       // it follows another request or remark in its turn
+	Text     string
+	Words    words.Span // those that put it in the group
+	Rides    bool       // it follows another request or remark in its turn
+	Standing float64    // the log odds that it is meant to last
 }
 
 // Quotes returns the group's latest sentences.
@@ -45,7 +46,7 @@ func (h *History) Quotes(g Group) []Quote {
 	var quotes []Quote
 	for _, m := range g.members[max(0, len(g.members)-latest):] {
 		s := &h.Sayings[m.saying]
-		quotes = append(quotes, Quote{s.Text, m.words, s.rides(m.words)})
+		quotes = append(quotes, Quote{s.Text, m.words, s.rides(m.words), s.Standing})
 	}
 	return quotes
 }

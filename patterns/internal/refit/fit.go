@@ -9,11 +9,8 @@ import (
 	"minectl/patterns/internal/model"
 )
 
-const (
-	steps = 200
-	// minProjects is in how many projects a word must occur to get a weight, so that none is one person's.
-	minProjects = 4
-)
+// minProjects is in how many projects a word must occur to get a weight, so that none is one person's.
+const minProjects = 4
 
 type example struct {
 	project  string
@@ -28,6 +25,8 @@ type prior struct {
 	firmness, wordsFirm float64
 	// settled names the weights that a handful of projects cannot teach.
 	settled []string
+	// steps is how long the fit takes to converge, where a weak prior makes that longer than usual.
+	steps int
 }
 
 type cell struct {
@@ -48,7 +47,7 @@ func fit(examples []example, p prior) model.Linear {
 			firmness[i] *= 100
 		}
 	}
-	descend(weights, means, func(gradient []float64) {
+	descend(weights, means, max(200, p.steps), func(gradient []float64) {
 		for i := range gradient {
 			gradient[i] = firmness[i] * (weights[i] - means[i])
 		}
@@ -75,12 +74,12 @@ func fit(examples []example, p prior) model.Linear {
 
 // descend minimises by Adam, with a step that shrinks to nothing. No weight takes
 // the opposite sign to its prior: a few people are too little evidence for that.
-func descend(weights, means []float64, slope func(gradient []float64)) {
+func descend(weights, means []float64, steps int, slope func(gradient []float64)) {
 	gradient, momentum, scale := make([]float64, len(weights)), make([]float64, len(weights)),
 		make([]float64, len(weights))
 	for step := range steps {
 		slope(gradient)
-		rate := 0.05 * (1 - float64(step)/steps)
+		rate := 0.05 * (1 - float64(step)/float64(steps))
 		for i, g := range gradient {
 			momentum[i] = 0.9*momentum[i] + 0.1*g
 			scale[i] = 0.99*scale[i] + 0.01*g*g

@@ -14,9 +14,9 @@ import (
 	"minectl/patterns/internal/speech"
 )
 
-// tone is one of the models of package words. It learns the invented sentences of its name from those of the others.
+// tone is one of the models of package words. It learns to tell some lists of invented sentences from others.
 type tone struct {
-	name, others string
+	lists, others string // the first list names it
 	// weight is that of a sentence that has it. Far more do not.
 	weight float64
 	// lacks picks the real sentences that surely lack it. They teach it how people really write.
@@ -28,18 +28,19 @@ func anySentence(*labelledTurn, bool) bool          { return true }
 func carriers(_ *labelledTurn, carries bool) bool   { return carries }
 func uncorrecting(label *labelledTurn, _ bool) bool { return !label.Correction }
 
-const orders = "lasting rule limit permission request "
+const orders = "lasting rule limit permission request errand "
 
 var tones = []tone{
-	{"permission", "lasting rule limit", 1, noSentence},
-	{"requirement", "lasting rule limit", 1, carriers},
-	{"sarcasm", orders + "pleasantry report musing momentary complaint", 1.5, anySentence},
-	{"warning", orders + "pleasantry report musing momentary complaint", 4, anySentence},
+	{"permission", "lasting rule limit", 1.2, noSentence},
+	{"requirement", "lasting rule limit reminder convention habit errand", 1.5, carriers},
+	{"errand request", "rule reminder convention", 1, noSentence},
+	{"sarcasm", orders + "pleasantry report musing momentary complaint reminder requirement", 1.8, anySentence},
+	{"warning", orders + "pleasantry report musing momentary complaint", 5, anySentence},
 	{"pleasantry", orders + "report musing momentary complaint warning", 3, carriers},
-	{"report", orders + "pleasantry musing momentary warning", 4, carriers},
-	{"complaint", orders + "pleasantry musing momentary", 4, uncorrecting},
-	{"musing", orders + "pleasantry report momentary complaint warning", 4, carriers},
-	{"momentary", orders + "pleasantry report musing complaint warning", 4, carriers},
+	{"report", orders + "pleasantry musing momentary warning", 5, carriers},
+	{"complaint", orders + "pleasantry musing momentary", 5, uncorrecting},
+	{"musing", orders + "pleasantry report momentary complaint warning", 5, carriers},
+	{"momentary", orders + "pleasantry report musing complaint warning", 5, carriers},
 }
 
 // writeTones fits each tone, and writes its weights into the folder.
@@ -50,7 +51,7 @@ func writeTones(projects []*project, dir string) error {
 		for _, name := range slices.Sorted(maps.Keys(weights)) {
 			fmt.Fprintf(&text, "%.2f %s\n", weights[name], strings.TrimPrefix(name, model.WordPrefix))
 		}
-		if err := os.WriteFile(filepath.Join(dir, t.name+".txt"), []byte(text.String()), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, strings.Fields(t.lists)[0]+".txt"), []byte(text.String()), 0o600); err != nil {
 			return fmt.Errorf("write the weights: %w", err)
 		}
 	}
@@ -60,8 +61,8 @@ func writeTones(projects []*project, dir string) error {
 // fit fits twice: the second time with only the features that mattered, so that the model is quick to load.
 func (t tone) fit(projects []*project) model.Linear {
 	const kept = 3000
-	belief := prior{firmness: 0.1, wordsFirm: 0.15}
-	examples := slices.Concat(toneExamples(t.name, 1, t.weight), toneExamples(t.others, 0, 1), t.lacking(projects))
+	belief := prior{firmness: 0.1, wordsFirm: 0.15, steps: 1500}
+	examples := slices.Concat(toneExamples(t.lists, 1, t.weight), toneExamples(t.others, 0, 1), t.lacking(projects))
 	first := fit(examples, belief)
 	sizes := slices.Collect(maps.Values(first))
 	for i := range sizes {

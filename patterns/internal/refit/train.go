@@ -21,8 +21,8 @@ var sentences embed.FS
 const (
 	// marginalTarget is how much a pattern that recurs, but is hardly worth an artifact, counts as a hit.
 	marginalTarget = 0.5
-	// invented stands for the project of an invented sentence, which counts for inventedWeight real ones.
-	invented, inventedWeight = "", 2
+	// invented stands for the project of an invented sentence.
+	invented = ""
 )
 
 // train fits the models on every project, and for each project on all the others.
@@ -146,12 +146,19 @@ func inventedSentences(name string) []string {
 	return strings.Split(strings.TrimSpace(string(text)), "\n")
 }
 
+// inventedExamples weighs the long lists lightly, or they would drown out how people really write.
 func inventedExamples() (examples []example) {
 	reader := lexicon.NewReader()
-	for target, name := range []string{"passing", "lasting"} {
-		for _, text := range inventedSentences(name) {
+	for _, list := range []struct {
+		name           string
+		target, weight float64
+	}{
+		{"lasting", 1, 2}, {"habit", 1, 1}, {"rule", 1, 0.4},
+		{"passing", 0, 2}, {"chatter", 0, 1}, {"requirement", 0, 0.6}, {"symptom", 0, 0.6}, {"errand", 0, 0.1},
+	} {
+		for _, text := range inventedSentences(list.name) {
 			s := reader.Read(text)
-			examples = append(examples, example{invented, model.StandingFeatures(&s), float64(target), inventedWeight})
+			examples = append(examples, example{invented, model.StandingFeatures(&s), list.target, list.weight})
 		}
 	}
 	return examples

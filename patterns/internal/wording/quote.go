@@ -26,9 +26,10 @@ const short, long = 10, 25
 // quote is a sentence of a group, and the title that it would make.
 type quote struct {
 	lexicon.Sentence
-	core   words.Span     // the words that put it in the group
-	piece  words.Sentence // the clauses around them, which can stand alone
-	reason string
+	core     words.Span     // the words that put it in the group
+	piece    words.Sentence // the clauses around them, which can stand alone
+	reason   string
+	standing float64 // the log odds that it is meant to last
 
 	title  string
 	form   form
@@ -46,7 +47,7 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 	quotes, shared := make([]*quote, len(said)), map[string]float64{}
 	misses, uses := false, false
 	for i, s := range said {
-		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words}
+		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words, standing: s.Standing}
 		q.urges = s.Rides || q.Rules() || q.Complains() || q.Says("also|too|as well|, and|ensure")
 		stems := map[string]bool{}
 		for _, w := range q.Words {
@@ -150,7 +151,8 @@ func setsScene(w words.Word) bool {
 func (q *quote) mayEndAt(clause int) bool {
 	c := q.Clauses[clause]
 	rest := words.Read(q.Text[q.Words[c.From].Start:])
-	return c.Order && rest.Says(", and|, then|, also") && q.Unwanted>>q.Clauses[clause-1].From == 0 &&
+	sharesObject := !q.Words[c.From].Opens && q.Words[max(0, c.From-2)].Text == "to" && words.IsVerb(q.Words[c.From-1])
+	return c.Order && !sharesObject && rest.Says(", and|, then|, also") && q.Unwanted>>q.Clauses[clause-1].From == 0 &&
 		!rest.Says("but|or|only|instead|if|when|whenever|before|after|unless|until|except")
 }
 
@@ -189,9 +191,8 @@ func (q *quote) weigh(shared map[string]float64) {
 // about one task, so the less plainly it is a rule, the more of it must recur.
 func (q *quote) isSound(shared map[string]float64, insisting float64, repeated bool) bool {
 	title, insisted := words.Read(q.title), insisting >= 0.5
-	if q.form == remark || q.Tentative() || q.Passing() || q.Specifies() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
-		unfit.MatchString(q.title) || q.losesNegation(title.Words) ||
-		!q.Rules() && (mendsOneCase.MatchString(q.title) || q.Cues.Has("particular") && !q.Cues.Has("ban") && !q.Says("component")) {
+	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
+		unfit.MatchString(q.title) || q.losesNegation(title.Words) {
 		return false
 	}
 	for i, w := range title.Words {
@@ -214,7 +215,7 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 	case q.form == statement:
 		return (insisted || q.Rules()) && q.recurs >= 0.5
 	case insisted && q.insists() && repeated:
-		return q.recurs > 0.2
+		return q.recurs > 0.33
 	case q.Rules() || q.bans || q.firm && insisting > 0.3:
 		return q.recurs >= 0.5
 	default:

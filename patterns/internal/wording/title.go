@@ -40,8 +40,6 @@ var (
 	unfit = regexp.MustCompile(`^[/\[]|^(?:If (?:so|yes|not)|In that case|Otherwise)\b|` +
 		`^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|` +
 		`\([^)]*$|^[^(]*\)|\[[^\]]*$|^[^"]*"[^"]*$|^[^` + "`]*`[^`]*$")
-	mendsOneCase = regexp.MustCompile(`(?i)^(?:get rid of|remove|delete|replace|swap|revert|undo|fix|rename|change|` +
-		`move|show me) (?:all )?(?:the|that) [^,]*$`)
 )
 
 // word sets the title and its form. It takes filler off both ends of the piece, and changes nothing between them.
@@ -77,9 +75,9 @@ func (q *quote) word(saidUse bool) {
 		}
 	}
 	q.title = finish(tidy(text))
-	q.firm = q.bans || q.piece.Lasting() || q.form == norm || q.piece.Says(timingPhrases)
-	q.errand = !q.firm && q.form == order && (words.IsErrand(q.title) || q.piece.Says("that") && q.piece.Says("a|an") ||
-		!q.piece.Says("use|using|via|prefer|follow|as|instead|through|with|in|under|at"))
+	title, holds := words.Read(q.title), q.bans || q.piece.Lasting()
+	q.errand = !holds && q.form == order && title.ErrandOdds() > -1 // a useless entry costs more than a doubt
+	q.firm = holds || q.form == norm || !q.errand && q.piece.Says(timingPhrases)
 }
 
 func isInterjection(w words.Word) bool {

@@ -26,21 +26,23 @@ type Wording struct {
 	Step string
 	// Bare is true when the title says neither when nor how. It may name a skill, and is no entry.
 	Bare bool
-	// Particular is true when the title says how, but not when, and speaks of one thing rather than of a kind.
-	Particular bool
+	// Casual is true when little in the title, or in the other quotes, sounds meant to last.
+	Casual bool
 	// Errand is true when they only keep asking for a piece of work.
 	Errand bool
-	// Undecided is true when they mostly wonder, or speak of the moment.
+	// Undecided is true when they mostly wonder what to do, or speak of the moment.
 	Undecided bool
+	// Unsettled is true then, and also when they only ask how things stand.
+	Unsettled bool
 }
 
 // Describe words a group of sentences. The theme may be nil.
 func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) Wording {
 	quotes := readQuotes(reader, said)
 	best := slices.MaxFunc(quotes, func(a, b *quote) int { return cmp.Compare(a.merit(), b.merit()) })
-	w := Wording{Quote: best.asQuoted(), Undecided: isUndecided(quotes, theme)}
-	w.Errand = (!best.firm || !best.sound) &&
-		share(quotes, func(q *quote) bool { return q.errand && !q.urges && q.piece.Errand() }) > 0.6
+	w := Wording{Quote: best.asQuoted(), Unsettled: isUnsettled(quotes, theme)}
+	w.Undecided = w.Unsettled && most(quotes, func(q *quote) bool { return q.Passing() || q.Muses() })
+	w.Errand = (!best.firm || !best.sound) && share(quotes, func(q *quote) bool { return q.errand && !q.urges }) > 0.6
 	w.Title, w.Kind = best.title, kindOf(quotes, best, w.Errand || theme != nil && theme.Kind == record.PatternWorkflow)
 	if best.sound {
 		w.Step = best.title
@@ -61,8 +63,7 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	default:
 		w.Title, w.NeedsWording = w.Quote, true
 	}
-	w.Particular = !w.Suggested && !best.firm && best.form == order &&
-		(len(quotes) < 3 || !most(quotes, (*quote).insists)) && !isGeneral(best.title)
+	w.Casual = !w.Suggested && isCasual(quotes, best)
 	w.Scope = scopeOf(quotes, theme, best)
 	if w.Kind == record.PatternRule && !w.NeedsWording {
 		w.Paths = pathsIn(w.Title)
@@ -70,25 +71,16 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	return w
 }
 
-// isGeneral reports whether an order is about a kind of thing, as "store prices as cents" is, or
-// about what to use. A skill or a server is of use only at some times, which it would have to name.
-func isGeneral(title string) bool {
-	s := words.Read(title)
-	if len(s.Words) > 0 && words.Among(s.Words[0].Stem, "use prefer") {
-		return !s.Says("skill|mcp") && !strings.Contains(title, ":")
+func isCasual(quotes []*quote, best *quote) bool {
+	const lasting = 1 // log odds
+	var mean float64
+	for _, q := range quotes {
+		mean += q.standing / float64(len(quotes))
 	}
-	for _, w := range s.Words[min(1, len(s.Words)):] {
-		if w.Stop {
-			break
-		}
-		if strings.HasSuffix(w.Text, "s") && !strings.HasSuffix(w.Text, "ss") {
-			return true
-		}
-	}
-	return false
+	return (best.standing+mean)/2 < lasting
 }
 
-func isUndecided(quotes []*quote, theme *lexicon.Theme) bool {
+func isUnsettled(quotes []*quote, theme *lexicon.Theme) bool {
 	wavers := func(q *quote) bool {
 		return q.Passing() || q.Open() ||
 			theme == nil && q.Tentative() && !q.Complains() && !q.Says("can you|could you")
