@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"minectl/graduate/internal/draft"
+	"minectl/graduate/internal/written"
 	"minectl/internal/record"
 	"minectl/internal/text/words"
 )
@@ -35,7 +36,7 @@ func overturns(p, old record.Proposal) bool {
 	}
 	reversed := reversedTurns(p.Pattern, old.Pattern)
 	if reversed == 0 {
-		return words.Contradicts(p.Title, old.Title)
+		return words.Contradicts(p.Title, old.Title) && !written.Narrows(p.Title, old.Title) // an exception leaves the rule
 	}
 	// A turn can make several points, so the titles must be alike. A model's verdict needs fewer shared words, or none.
 	found, alike := p.Pattern.Existing, words.Similarity(p.Title, old.Title)

@@ -8,15 +8,17 @@ import (
 )
 
 const (
-	// everywhere are the places that limit no rule, and stresses the labels.
+	// everywhere are the places that limit no rule.
 	everywhere = "future general repo repository project codebase code"
-	stresses   = "important critical note rule"
 	// unsettling show that a sentence names a way of doing things without holding to it.
 	unsettling = "used to|formerly|previously|todo|tbd|fixme|whether|out of|away from"
 )
 
 // Says reports whether a sentence surely says all that another does.
 func Says(sentence, other string) bool { return read(sentence).says(read(other)) }
+
+// Narrows reports whether a sentence is about a special case of another.
+func Narrows(sentence, other string) bool { return read(sentence).narrows(read(other), false) }
 
 // saying is a text, read once for many comparisons.
 type saying struct {
@@ -75,10 +77,6 @@ func (s saying) lacks(w words.Word) bool {
 // narrows reports whether s is about a special case of the other: "the unit tests" where that has "the tests".
 // A tool that both choose may be given its job: "pnpm for packages".
 func (s saying) narrows(other saying, chooses bool) bool {
-	if terms := s.Terms(); !chooses && len(terms) > 0 && other.lacks(terms[0]) && !words.IsVerb(terms[0]) &&
-		!terms[0].Is(everywhere+" "+stresses) {
-		return true // "Plugins: …"
-	}
 	for i := 1; i < len(s.words); i++ {
 		first, second := s.words[i-1], s.words[i]
 		_, hasSecond := other.term(second.Stem)
@@ -86,7 +84,7 @@ func (s saying) narrows(other saying, chooses bool) bool {
 		if isThing && other.lacks(first) && !second.Opens && !first.Opens {
 			return true
 		}
-		if !first.Is("in inside within under") && (chooses || !first.Is("for during")) {
+		if !first.Is("in inside within under") && (chooses || !first.Is("for during") || second.Is("all every each any")) {
 			continue
 		}
 		if at := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); at >= 0 {

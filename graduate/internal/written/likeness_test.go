@@ -34,7 +34,7 @@ func TestADoubtfulEntryIsOnlyShown(t *testing.T) {
 		"## Code style\n\n- Keep files under 40 kilobytes.":                true,
 		"- Keep migration files under 40 kilobytes.":                       false,
 		"- Keep files under 40 kilobytes for plugins.":                     false,
-		"- Plugins: keep files under 40 kilobytes.":                        false,
+		"- Size: keep files under 40 kilobytes.":                           true,
 		"- We used to keep files under 40 kilobytes.":                      false,
 		"- Keep files under 40 kilobytes (TBD).":                           false,
 		"- Should we keep files under 40 kilobytes?":                       false,

@@ -105,3 +105,13 @@ func TestAMergedPatternNamesTheVerdictOnItsPart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExceptionWithdrawsNoRule(t *testing.T) {
+	f := newFixture(t, nil)
+	for _, text := range []string{"Wrap lines at 100 columns", "Wrap lines at 72 columns in Markdown"} {
+		f.ok(review.Remember(t.Context(), f.app, review.Memo{Project: f.repo, Text: text}))
+	}
+	if pending := f.pending(); len(pending) != 2 {
+		t.Errorf("%d are pending, want the rule and its exception", len(pending))
+	}
+}
