@@ -16,7 +16,9 @@ func IsErrand(text string) bool {
 
 // Errand is [IsErrand] for one sentence. It must be sure, since a model's finding is dropped for it.
 func (s *Sentence) Errand() bool {
-	return s.Orders() && s.ErrandOdds() > 1 && !s.Lasting() && !s.Says("when|where|before|after|unless")
+	const whenOrHow = "when|where|before|after|unless|first|in|with|via|through|yourself"
+	numbered := slices.ContainsFunc(s.Words, isNumber) // "review PR 412 with the checklist"
+	return s.Orders() && s.ErrandOdds() > 1 && !s.Lasting() && (numbered && s.ErrandOdds() > 4 || !s.Says(whenOrHow))
 }
 
 // ErrandOdds is the log odds that the sentence is an errand, and not a rule.

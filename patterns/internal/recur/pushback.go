@@ -53,9 +53,10 @@ func (c *chooser) gather(g *Group) {
 		for _, id := range common {
 			named += int(one(c.names(s, id)))
 		}
-		brief := len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation") && c.ownWords(s, own, 1) < 2
+		more := c.ownWords(s, own, 1)
+		brief := more < 2 && len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation")
 		// Among many requests, an everyday word turns up in a brief one by chance.
-		return (c.Short() || 2*named > len(common)) && (brief || s.insists) && c.ownWords(s, own, 2) < 2
+		return (c.Short() || 2*named > len(common) || more == 0 && s.insists) && (brief || s.insists) && c.ownWords(s, own, 2) < 2
 	}
 	for _, id := range common {
 		for _, stem := range append(c.rivals(id), id) {
@@ -73,9 +74,12 @@ func (h *History) names(s *Saying, id int32) bool {
 }
 
 // Specifies reports whether the group is about the one feature that was being built. That is explained
-// anew each time, so what comes back word for word has the benefit of the doubt.
+// anew each time, so what comes back word for word, or as a rule, has the benefit of the doubt.
 func (h *History) Specifies(g Group) bool {
-	const reworded, verbatim = -1.8, 1 // log odds
+	const reworded, verbatim = -1.4, 1.0 // log odds
+	if h.share(g.members, func(s *Saying, _ words.Span) bool { return s.Rules }) > 0.6 {
+		return false
+	}
 	bar, peers, sum := reworded, peersOf(g.members, maxPeers), 0.0
 	if h.cohesion(peers) > 0.8 {
 		bar = verbatim

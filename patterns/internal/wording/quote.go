@@ -215,7 +215,7 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 	case q.form == statement:
 		return (insisted || q.Rules()) && q.recurs >= 0.5
 	case insisted && q.insists() && repeated:
-		return q.recurs > 0.33
+		return q.recurs > 0.2
 	case q.Rules() || q.bans || q.firm && insisting > 0.3:
 		return q.recurs >= 0.5
 	default:

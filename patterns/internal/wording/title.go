@@ -75,9 +75,9 @@ func (q *quote) word(saidUse bool) {
 		}
 	}
 	q.title = finish(tidy(text))
-	title, holds := words.Read(q.title), q.bans || q.piece.Lasting()
-	q.errand = !holds && q.form == order && title.ErrandOdds() > -1 // a useless entry costs more than a doubt
-	q.firm = holds || q.form == norm || !q.errand && q.piece.Says(timingPhrases)
+	q.firm = q.bans || q.piece.Lasting() || q.form == norm || q.piece.Says(timingPhrases)
+	title := words.Read(q.title)
+	q.errand = !q.firm && q.form == order && title.ErrandOdds() > -1 // a useless entry costs more than a doubt
 }
 
 func isInterjection(w words.Word) bool {

@@ -26,7 +26,7 @@ type Wording struct {
 	Step string
 	// Bare is true when the title says neither when nor how. It may name a skill, and is no entry.
 	Bare bool
-	// Casual is true when little in the title, or in the other quotes, sounds meant to last.
+	// Casual is true when little in the title or the other quotes sounds meant to last, or they hardly say the same.
 	Casual bool
 	// Errand is true when they only keep asking for a piece of work.
 	Errand bool
@@ -73,11 +73,15 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 
 func isCasual(quotes []*quote, best *quote) bool {
 	const lasting = 1 // log odds
+	if best.firm && share(quotes, (*quote).insists) > 0.6 {
+		return false
+	}
 	var mean float64
 	for _, q := range quotes {
 		mean += q.standing / float64(len(quotes))
 	}
-	return (best.standing+mean)/2 < lasting
+	return (best.standing+mean)/2 < lasting || !best.firm && !most(quotes, (*quote).insists) ||
+		best.recurs < 0.5 && !best.piece.Lasting()
 }
 
 func isUnsettled(quotes []*quote, theme *lexicon.Theme) bool {
