@@ -101,3 +101,14 @@ func TestInALongHistoryARecurringQuestionIsShownUnlessItMuses(t *testing.T) {
 		}
 	}
 }
+
+func TestInALongHistoryOneBanAmongRequestsIsNoEntry(t *testing.T) {
+	var scripts [][]string
+	for _, said := range []string{"don't run the soak tests", "the soak tests are failing again", "you broke the soak tests",
+		"the soak tests fail again", "you broke the soak tests again", "you forgot the soak tests", "you skipped the soak tests again"} {
+		scripts = append(scripts, []string{said, "$ make soak"})
+	}
+	if got := only(t, about("soak", amid(scripts...))); !got.NeedsWording {
+		t.Errorf("it can be accepted as %q", got.Title)
+	}
+}

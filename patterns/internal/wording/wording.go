@@ -73,6 +73,10 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 
 func isCasual(quotes []*quote, best *quote) bool {
 	const lasting = 1 // log odds
+	// One "don't run the tests" among many requests to run them is no rule.
+	if best.bans && !best.piece.Lasting() && share(quotes, func(q *quote) bool { return q.bans }) < 0.2 {
+		return true
+	}
 	if best.firm && share(quotes, (*quote).insists) > 0.6 {
 		return false
 	}
