@@ -10,12 +10,12 @@ func IsErrand(text string) bool {
 	sentences := Sentences(text)
 	return len(sentences) > 0 && !slices.ContainsFunc(sentences, func(text string) bool {
 		s := Read(text)
-		return !s.Errand()
+		return !s.errand()
 	})
 }
 
-// Errand is [IsErrand] for one sentence. It must be sure, since a model's finding is dropped for it.
-func (s *Sentence) Errand() bool {
+// errand must be sure, since a model's finding is dropped for it.
+func (s *Sentence) errand() bool {
 	const whenOrHow = "when|where|before|after|unless|first|in|with|via|through|yourself"
 	numbered := slices.ContainsFunc(s.Words, isNumber) // "review PR 412 with the checklist"
 	return s.Orders() && s.ErrandOdds() > 1 && !s.Lasting() && (numbered && s.ErrandOdds() > 4 || !s.Says(whenOrHow))

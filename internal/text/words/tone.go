@@ -58,9 +58,12 @@ func (s *Sentence) Sarcastic() bool {
 	return mocks(s) || strings.ContainsAny(s.Text, "🙄🙃") || strings.HasSuffix(s.Text, " /s")
 }
 
+// Muses reports whether the sentence wonders what to do. A question of fact does not.
+func (s *Sentence) Muses() bool { return muses(s) }
+
 // Tentative reports whether the sentence asks or wonders, where an order would tell. "Can you…?" tells.
 func (s *Sentence) Tentative() bool {
-	return s.Question || muses(s) ||
+	return s.Question || s.Muses() ||
 		strings.ContainsAny(s.Text, "?？") &&
 			!s.Says("can you|could you|would you|will you|can u|please|, ok ,|, okay ,|remember|understood|got it|"+
 				"we clear|, yeah ,|, alright ,") && (!s.Says(", right ,") || !s.Says("always|never"))
@@ -69,7 +72,7 @@ func (s *Sentence) Tentative() bool {
 // Open reports whether the sentence leaves a matter undecided. A reproach in the form of a question does not.
 func (s *Sentence) Open() bool {
 	return s.Tentative() && !s.Complains() && (!s.Says(reproachPhrases) || s.Says(", how|, which")) &&
-		(!s.Orders() || muses(s) || s.Says("or|should we"))
+		(!s.Orders() || s.Muses() || s.Says("or|should we"))
 }
 
 // Pleasantry reports whether the sentence only thanks, agrees, reassures or says to go on.
@@ -77,6 +80,3 @@ func (s *Sentence) Pleasantry() bool {
 	namesTool := slices.ContainsFunc(s.Words, func(w Word) bool { return !w.Stop && Rivals(w.Text) != nil })
 	return !namesTool && pleases(s) || !slices.ContainsFunc(s.Words, func(w Word) bool { return !w.Stop })
 }
-
-// Muses reports whether the sentence wonders what to do. A question of fact does not.
-func (s *Sentence) Muses() bool { return muses(s) }

@@ -166,6 +166,8 @@ func (h *History) share(members []member, pass func(*Saying, words.Span) bool) f
 
 func insisting(s *Saying, _ words.Span) bool { return s.insists }
 
+func ruling(s *Saying, _ words.Span) bool { return s.Rules }
+
 func having(id int32) func(*Saying, words.Span) bool {
 	return func(s *Saying, _ words.Span) bool { _, ok := s.find(id); return ok }
 }

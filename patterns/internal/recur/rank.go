@@ -64,7 +64,7 @@ func (h *History) score(g *Group, said []member) float64 {
 	g.Features.Add("link", math.Log((g.link+0.003)/0.3))
 	g.Features.Add("occasions", math.Log(float64(len(said))/3))
 	g.Features.Flag("twice", len(said) == 2)
-	g.Features.Add("rules", h.share(said, func(s *Saying, _ words.Span) bool { return s.Rules }))
+	g.Features.Add("rules", h.share(said, ruling))
 	g.Features.Add("orders", h.share(said, func(s *Saying, core words.Span) bool { return s.orders&core != 0 }))
 	h.describeOdds(g, said)
 	g.Logit = h.weights.Rank.Logit(g.Features)

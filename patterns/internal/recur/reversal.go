@@ -209,5 +209,5 @@ func (s stanceReader) overturns(side []member, wordings []*stance, later []membe
 // amountsToRule reports whether the sayings were more than one request for one task.
 func (h *History) amountsToRule(members []member) bool {
 	return len(h.representatives(members)) > 1 ||
-		h.share(members, func(s *Saying, _ words.Span) bool { return s.Rules }) > 0
+		h.share(members, ruling) > 0
 }
