@@ -23,7 +23,7 @@ func reversal(p record.Proposal, all []record.Proposal) *record.Upkeep {
 // withdraws reports whether the person's own later word overturns an open proposal.
 func withdraws(later, p record.Proposal) bool {
 	stands := later.Status == record.Accepted || later.Status != record.Rejected && !draft.ByAgent(later)
-	return stands && !followsUp(p.Pattern) && overturns(later, p) && lastSaid(later).After(lastSaid(p))
+	return stands && !followsUp(p.Pattern) && lastSaid(later).After(lastSaid(p)) && overturns(later, p)
 }
 
 // overturns reports whether p takes the place of old. A decision record is superseded instead.

@@ -17,8 +17,17 @@ func IsErrand(text string) bool {
 // errand must be sure, since a model's finding is dropped for it.
 func (s *Sentence) errand() bool {
 	const whenOrHow = "when|where|before|after|unless|first|in|with|via|through|yourself"
-	numbered := slices.ContainsFunc(s.Words, isNumber) // "review PR 412 with the checklist"
-	return s.Orders() && s.ErrandOdds() > 1 && !s.Lasting() && (numbered && s.ErrandOdds() > 4 || !s.Says(whenOrHow))
+	if !s.Orders() {
+		return false
+	}
+	bar := 1.0 // log odds
+	if s.Says(whenOrHow) {
+		if !slices.ContainsFunc(s.Words, isNumber) {
+			return false
+		}
+		bar = 4 // "review PR 412 with the checklist"
+	}
+	return s.ErrandOdds() > bar && !s.Lasting()
 }
 
 // ErrandOdds is the log odds that the sentence is an errand, and not a rule.

@@ -164,14 +164,22 @@ func (c *chooser) dropQuestions(g *Group) {
 	if !c.Short() {
 		return
 	}
-	read := func(m member) *words.Sentence { return new(words.Read(c.Sayings[m.saying].Text)) }
-	asks := func(m member) bool { said := read(m); return said.Question && !said.Complains() }
-	orders := slices.DeleteFunc(slices.Clone(g.members), func(m member) bool { return asks(m) || !c.Sayings[m.saying].insists })
-	if len(orders) > 0 {
-		g.members = slices.DeleteFunc(g.members, func(m member) bool {
-			return asks(m) && (read(m).Open() || c.ownWords(&c.Sayings[m.saying], orders, 1) > 0)
-		})
+	var orders []member
+	questions := map[int32]*words.Sentence{} // by saying
+	for _, m := range g.members {
+		if said := words.Read(c.Sayings[m.saying].Text); said.Question && !said.Complains() {
+			questions[m.saying] = &said
+		} else if c.Sayings[m.saying].insists {
+			orders = append(orders, m)
+		}
 	}
+	if len(orders) == 0 {
+		return
+	}
+	g.members = slices.DeleteFunc(g.members, func(m member) bool {
+		question := questions[m.saying]
+		return question != nil && (question.Open() || c.ownWords(&c.Sayings[m.saying], orders, 1) > 0)
+	})
 }
 
 // adoptTheme gives a group of shared words the theme, if any, that most of them belong to.

@@ -37,8 +37,8 @@ func (h *History) describeLink(f model.Features, first, second member) model.Fea
 	// Two requests in different words that lead to the same commands are probably the same request.
 	// A bare "Done." tells neither way.
 	const telling = 4 // terms
-	one, other := h.Turns[a.Turn].response, h.Turns[b.Turn].response
-	f.Add("response", float64(min(len(one), len(other), telling))/telling*math.Log((dot(one, other)+0.02)/0.07))
+	did, other := h.Turns[a.Turn].response, h.Turns[b.Turn].response
+	f.Add("response", float64(min(len(did), len(other), telling))/telling*math.Log((dot(did, other)+0.02)/0.07))
 	f.Add("standing", min(a.Standing, b.Standing)+2)
 	f.Add("length", math.Log(float64(len(a.terms)*len(b.terms))/25)/2)
 	for _, cue := range linkCues() {

@@ -76,8 +76,10 @@ func (q *quote) word(saidUse bool) {
 	}
 	q.title = finish(tidy(text))
 	q.firm = q.bans || q.piece.Lasting() || q.form == norm || q.piece.Says(timingPhrases)
-	title := words.Read(q.title)
-	q.errand = !q.firm && q.form == order && title.ErrandOdds() > -1 // a useless entry costs more than a doubt
+	if !q.firm && q.form == order {
+		title := words.Read(q.title)
+		q.errand = title.ErrandOdds() > -1 // a useless entry costs more than a doubt
+	}
 }
 
 func isInterjection(w words.Word) bool {
