@@ -345,3 +345,15 @@ func TestMediumPatternsKeepTheModelsOrderAndLowOnesComeLast(t *testing.T) {
 		t.Errorf("order = %v, want %v", keys, want)
 	}
 }
+
+func TestAMediumPatternThatIsSaidOftenComesAfterAThinOne(t *testing.T) {
+	s := newShop(t)
+	for _, text := range []string{"the banner is too wide", "check the banner", "move the banner", "hide the banner"} {
+		s.say(text)
+	}
+	often := fields{"key": "often", "title": "Paint banners green.", "worth": "medium", "turns": "banner", "said": "paint the banner"}
+	s.check(s.run(&reader{answer: finds(often, cents(fields{"worth": "medium"}))}))
+	if known := s.known(); len(known) != 2 || known[0].Key != "model:integer-cents" {
+		t.Errorf("known = %v, want the thin one first", known)
+	}
+}

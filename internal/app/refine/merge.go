@@ -13,8 +13,7 @@ import (
 )
 
 // A pattern's score is its worth, plus up to bandWidth for how often it was said. Medium ones go by
-// the model's order instead: one that is said often and is still not high is mostly a chore.
-// The bands do not overlap, so the worth can be read back from the score.
+// [mediumRank] instead. The bands do not overlap, so the worth can be read back from the score.
 const (
 	worthHigh   = 0.82
 	worthMedium = 0.62
@@ -84,7 +83,7 @@ func (l *ledger) take(f finding, s sent, place float64) error {
 			return err
 		}
 		if p.Score == worthMedium {
-			p.Score += bandWidth * (1 - place)
+			p.Score += bandWidth * mediumRank(p, place)
 		}
 		// A change of mind under the old key would count for what it overturns.
 		if i := l.index(p.Key); i >= 0 && slices.Equal(l.patterns[i].Paths, p.Paths) &&
@@ -114,6 +113,15 @@ func (l *ledger) take(f finding, s sent, place float64) error {
 		}
 	}
 	return nil
+}
+
+// mediumRank is from 0 to 1. What lacks only evidence comes first, and then the model's order
+// decides. What was said often, and is still not high, is mostly a chore.
+func mediumRank(p record.Pattern, place float64) float64 {
+	if n := p.Occasions(); n == 2 || n == 3 {
+		return 1 - place/2
+	}
+	return (1 - place) / 2
 }
 
 func (l *ledger) index(key string) int {
