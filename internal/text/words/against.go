@@ -10,10 +10,11 @@ func markAgainst(list []Word) {
 	against, interrupted := false, false
 	for i := range list {
 		w := &list[i]
-		interrupted = interrupted || isInterruptedBan(list, i)
 		if w.Opens && against && !interrupted && !continuesList(list[i:]) {
 			against = false
 		}
+		resumes := interrupted && w.Is(verbWords) && (w.Opens || stemAt(list, i-1) == "ever")
+		interrupted = interrupted && !resumes || isInterruptedBan(list, i)
 		switch {
 		case w.Stem == "mustnt" && !isASCII(w.Text):
 			markBackwards(list[:i+1]) // Japanese and Korean negate what came before
@@ -30,18 +31,23 @@ func markAgainst(list []Word) {
 	}
 }
 
-// isInterruptedBan reports whether an aside parts the word from what it forbids: "never, even in tests, log it".
+// isInterruptedBan reports whether punctuation parts the word from what it forbids: "never, even in tests, log it".
 func isInterruptedBan(list []Word, i int) bool {
-	// "If you don't, …" and "I don't, …" forbid nothing.
-	if stem := list[i].Stem; stem != "never" && stem != "dont" ||
-		!list[i].Opens && !Among(stemAt(list, i-1), "please and but so must should") {
+	stem, before := list[i].Stem, stemAt(list, i-1)
+	if !Among(stem, "never dont cant mustnt shouldnt wont avoid") && (stem != "not" || !Among(before, "may will to")) {
 		return false
 	}
-	if i++; stemAt(list, i) == "ever" && !list[i].Opens {
-		i++
+	rest := list[i+1:]
+	for len(rest) > 0 && !rest[0].Opens && rest[0].Is("ever want you to") {
+		rest = rest[1:]
 	}
-	return i < len(list) && list[i].Opens && !Among(list[i].Text, "use just") &&
-		slices.ContainsFunc(list[i+1:], func(w Word) bool { return w.Opens })
+	// "If you don't, …" and "it can't, …" forbid nothing.
+	tells := len(rest) == len(list[i+1:]) && stem != "never" && !list[i].Opens && Among(before, "i it that this they") ||
+		stemAt(list, i-2) == "if"
+	if tells || len(rest) == 0 || !rest[0].Opens || rest[0].Is("use just so but") {
+		return false
+	}
+	return stem == "never" || rest[0].Is("ever under") || slices.ContainsFunc(rest[1:], func(w Word) bool { return w.Opens })
 }
 
 // continuesList reports whether the words go on with a list such as "never print, log or email it".

@@ -187,14 +187,16 @@ func (s *Sentence) clause(from, to int) Clause {
 // describes reports whether the clause tells what somebody does: "I run it", "you always skip the tests".
 func (s *Sentence) describes(c Clause) bool {
 	at := c.Head - 1
-	for at > c.From && Among(s.Words[at].English(), "always still just only") {
+	for at > c.From && Among(s.Words[at].English(), "always still just only") ||
+		at > c.From && s.Words[at].Text == "will" {
 		at--
 	}
 	if at < c.From {
 		return false
 	}
 	asked := at > c.From && Among(s.Words[at-1].Text, "can could would will ensure")
-	return s.Words[at].Text == "i" || s.Words[at].Text == "you" && !asked ||
+	return s.Words[at].Is("i ill") || s.Words[at].Text == "you" && !asked && s.Words[at+1].Text != "will" ||
+		s.Words[at].Text == "me" && stemAt(s.Words, at-1) == "let" && s.Words[c.Head].Text != "see" ||
 		s.Words[at].Stem == "you" && s.Words[at+1].Stem == "always" && !isLatin(s.Words[at])
 }
 

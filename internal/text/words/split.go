@@ -32,7 +32,7 @@ func sentenceEnd(line string) int {
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
 			next, _ := utf8.DecodeRuneInString(line[i+1:])
-			if !inCode && unicode.IsSpace(next) && (r != '.' || !abbreviated(line[:i]) && !endsPath(line, i)) {
+			if !inCode && unicode.IsSpace(next) && (r != '.' || !abbreviated(line[:i]) && !goesOn(line, i)) {
 				return i + 1
 			}
 		}
@@ -40,10 +40,10 @@ func sentenceEnd(line string) int {
 	return len(line)
 }
 
-// endsPath recognises the last dot of "./..." and a lone ".", when the sentence goes on behind it.
-func endsPath(line string, dot int) bool {
+// goesOn recognises the last dot of "…" or "./..." and a lone ".", when the sentence goes on behind it.
+func goesOn(line string, dot int) bool {
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(line[dot+1:], " "))
-	return (strings.HasSuffix(line[:dot], "/..") || strings.HasSuffix(line[:dot], " ")) &&
+	return (strings.HasSuffix(line[:dot], "..") || strings.HasSuffix(line[:dot], " ")) &&
 		(unicode.IsLower(next) || strings.ContainsRune("-&", next))
 }
 

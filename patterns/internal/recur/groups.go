@@ -41,6 +41,7 @@ type Group struct {
 	members []member // in the order they were read
 	link    float64  // the mean link between its occasions
 	parts   []Group  // those that are said together with it
+	step    bool     // it is one of those
 }
 
 // candidates offers every group that spans two occasions.

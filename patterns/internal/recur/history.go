@@ -24,6 +24,7 @@ type Turn struct {
 	Cited    record.Evidence // without a quote
 	occasion int32           // its session, or one day of a long session
 	response []term          // what the agent said and did next, by id
+	pieces   []string        // see piecesOf
 }
 
 // term is a content word of a saying.
@@ -99,7 +100,7 @@ func (h *History) Add(turns []speech.Turn) (corrections []record.Ref) {
 			began = t.Event.Time.Add(time.Nanosecond) // never zero, so that undated turns share an occasion
 			h.occasions++
 		}
-		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response)})
+		h.Turns = append(h.Turns, Turn{t.Event.Cite(""), h.occasions, h.responseTerms(t.Response), piecesOf(t)})
 		for j, s := range t.Meant() {
 			if isInvocation(s.Text) {
 				continue

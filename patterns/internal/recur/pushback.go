@@ -8,10 +8,13 @@ import (
 	"minectl/patterns/internal/speech"
 )
 
+// briefTurn is the most bytes in a turn that is about one thing.
+const briefTurn = 300
+
 // insists reports whether a sentence pushes back or lays down a rule, in a turn short enough to be about that.
 func insists(t *speech.Turn, s *lexicon.Sentence, corrects bool) bool {
-	const short, terse = 300, 40 // bytes
-	if len(t.Event.Text) > short || s.Open() {
+	const terse = 40 // bytes
+	if len(t.Event.Text) > briefTurn || s.Open() {
 		return false
 	}
 	tweaks := false // "make it 50"

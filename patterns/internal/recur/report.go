@@ -16,11 +16,11 @@ const joins = 0.6
 func (h *History) Evidence(g Group) []record.Evidence {
 	var evidence []record.Evidence
 	var likeness float64
-	sum := h.sum(g.members)
+	sum, peers := h.sum(g.members), peersOf(g.members, maxPeers)
 	for _, m := range g.members {
 		s := &h.Sayings[m.saying]
 		cited, like := h.Turns[s.Turn].Cited, sum.dot(s.terms)
-		cited.Quote = s.Text
+		cited.Quote = h.passage(m, peers)
 		switch n := len(evidence); {
 		case n == 0 || evidence[n-1].Ref != cited.Ref:
 			evidence, likeness = append(evidence, cited), like
@@ -40,13 +40,17 @@ type Quote struct {
 	Standing float64    // the log odds that it is meant to last
 }
 
-// Quotes returns the group's latest sentences.
+// Quotes returns the group's latest sentences, with those that keep coming with them.
 func (h *History) Quotes(g Group) []Quote {
 	const latest = 40
 	var quotes []Quote
 	for _, m := range g.members[max(0, len(g.members)-latest):] {
 		s := &h.Sayings[m.saying]
-		quotes = append(quotes, Quote{s.Text, m.words, s.rides(m.words), s.Standing})
+		q := Quote{s.Text, m.words, s.rides(m.words), s.Standing}
+		if passage := h.passage(m, peersOf(g.members, maxPeers)); passage != s.Text && !g.step {
+			q.Text, q.Words = passage, ^words.Span(0)
+		}
+		quotes = append(quotes, q)
 	}
 	return quotes
 }
@@ -78,6 +82,10 @@ func (h *History) Procedure(g Group) []Group {
 	slices.SortFunc(fullest, func(a, b line) int { return cmp.Compare(a.saying, b.saying) })
 	var groups []Group
 	for _, l := range fullest {
+		if h.isGoverned(l.member) {
+			return nil
+		}
+		l.group.step = true
 		groups = append(groups, l.group)
 	}
 	return groups

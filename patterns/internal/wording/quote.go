@@ -180,7 +180,8 @@ func (q *quote) weigh(shared map[string]float64) {
 	}
 	q.recurs = recurring / max(content, 0.1)
 	limited := q.piece.Says("unless|except|until|before|after|when|only")
-	for _, bonus := range []bool{wanted && unwanted, q.Rules(), q.reason != "", limited} {
+	excepts := q.piece.Says("unless|except")
+	for _, bonus := range []bool{wanted && unwanted, q.Rules(), q.reason != "", limited, excepts, excepts} {
 		if bonus {
 			q.gain += 0.35
 		}
@@ -251,7 +252,7 @@ func (q *quote) merit() float64 {
 // dangles reports whether the word refers to something that the title does not name.
 func dangles(list []words.Word, i int) bool {
 	switch list[i].Text {
-	case "his", "her", "accordingly", "ones":
+	case "his", "her", "accordingly", "ones", "ill", "im", "myself":
 		return true
 	case "both":
 		return !slices.ContainsFunc(list[i:min(len(list), i+4)], func(w words.Word) bool { return w.Text == "and" })
@@ -265,12 +266,12 @@ func dangles(list []words.Word, i int) bool {
 	case "that", "it", "them":
 		named := false
 		for _, w := range list[min(i, 1) : i+1] {
-			if named && (w.Opens || w.Is("and then that when if unless until before after")) {
+			if named && (w.Opens || w.Is("and then that when whenever if unless until before after once while")) {
 				return false
 			}
 			named = named || !w.Stop && !w.Light
 		}
-		return i == 0 || list[i].Text != "that" || list[i-1].Stem != "ensure"
+		return i == 0 || list[i].Text != "that" || !words.Among(list[i-1].Stem, "ensure anyth everyth")
 	default:
 		return false
 	}

@@ -22,23 +22,26 @@ var (
 	// reminding ends where the thing to do starts.
 	reminding = regexp.MustCompile(`(?i)^(?:(?:you )?(?:always |keep )?forg[eo]t(?:ting)?|(?:i )?(?:told|asked) you|(?:i )?said|` +
 		`(?:do not|don['’]?t) forget|(?:you['’]re|you are) supposed|(?:add|save) (?:this )?to (?:your )?memory)(?: to|[:,])? `)
+	// recollects finds a report that leaves out its subject: "never tried it", "always making things up".
+	recollects = regexp.MustCompile(`(?i)^(?:always|never) (?:\w{3,}ing|\w{2,}[^be\W]ed|seen|got|heard|knew|understood)\b`)
 	// trailing is what closes a request without being part of it.
-	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|cheers|please|pls|plz|for me|ok|okay|though|and|then|然后|然後|` +
-		`from now on|going forward|remember)\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)
+	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|cheers|please|pls|plz|for me|though|and|then|然后|然後|` +
+		`from now on|going forward|remember)\b|, ok(?:ay)?\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)
 	// dots are a path, not punctuation: "./...", "git add .".
 	dots      = regexp.MustCompile(`^(?:/\.\.\.|\w \.)`)
 	here      = regexp.MustCompile(`(?i)(\b(?:from|in|on|to|of|by|over|until|for) (?:here|now)| (?:here|now))(,|$)`)
 	noise     = regexp.MustCompile(`(?i)\[Image[^\]]*\]|\*\*|\b(?:please|pls|plz|fucking|damn)\b,? ?`)
 	bullet    = regexp.MustCompile(`[.;,]?\s*\n\s*(?:[-*•]|\d+[.)]) `)
-	dont      = regexp.MustCompile(`(?i)\bdon['’]?t\b|^(?:shouldn['’]?t|should not|must not|mustn['’]?t)\b`)
+	dont      = regexp.MustCompile(`(?i)\b(d)on['’]?t\b`)
+	mustNot   = regexp.MustCompile(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t)\b`)
 	home      = regexp.MustCompile(`/(?:Users|home)/[^/\s]+|/root\b|[A-Za-z]:\\Users\\[^\\\s]+`)
 	code      = regexp.MustCompile("`|\\w/\\w|[a-z][A-Z]|\\w_\\w|\\w\\(\\)|\\w\\.\\w")
 	momentary = regexp.MustCompile(`(?i)\b(?:i|my|this|these|those|now|just|current|` +
 		`today|yesterday|already|still|was|were|again)\b`)
 	// unfit finds a command of the agent's, a condition that was left behind, half a verb, a link to one ticket,
-	// a redaction, and a bracket or quote that the piece does not close.
+	// a redaction, a second thought, and a bracket or quote that the piece does not close.
 	unfit = regexp.MustCompile(`^[/\[]|^(?:If (?:so|yes|not)|In that case|Otherwise)\b|` +
-		`^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|` +
+		`^Do not you\b|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
 		`\([^)]*$|^[^(]*\)|\[[^\]]*$|^[^"]*"[^"]*$|^[^` + "`]*`[^`]*$")
 )
 
@@ -96,9 +99,9 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 	head, last := s.Words[min(first.Head, first.To-1)], s.Clauses[len(s.Clauses)-1]
 	conditional := setsScene(head) && last.Order
 	switch {
-	case s.Says("no wait|i mean ,|or rather|scratch that") && s.Words[first.From].Text != "no":
+	case s.Says("no wait|i mean|i meant|or rather|scratch that|ignore that|never mind") && !s.Says("mean it") && s.Words[first.From].Text != "no":
 		return remark // they took a part of it back
-	case s.Complains(), s.Recounts(), s.Warns(),
+	case s.Complains(), s.Recounts(), s.Warns(), recollects.MatchString(s.Text),
 		s.Says("you can|you could|you may") && !s.Says("if you can|where you can|when you can"):
 		return remark
 	case first.Order && !words.Negated(s.Text) && s.Says("again ,") && !s.Says(", again ,"):
@@ -107,7 +110,7 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		return remark
 	case first.Order && !words.Negated(s.Text) && s.Says("and it|and you|and were|and ill|and we"):
 		return remark // "do that and it breaks" warns against it
-	case first.Order && last != first && !last.Order && isAfterthought(s, last):
+	case first.Order && last != first && isAfterthought(s, last):
 		return remark
 	case first.Order && head.Text == "not":
 		return remark
@@ -122,16 +125,21 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		return norm
 	case s.Says("is|are|isnt|live|lives|run|runs|use|uses|has|have|means|requires|needs|prefer") &&
 		(!momentary.MatchString(s.Text) || q.Rules()) &&
-		!s.Says("wrong|incorrect|missing|red|stale|slow|bad|down|outdated|empty|gone"):
+		!s.Says("wrong|incorrect|missing|red|stale|slow|bad|down|outdated|out of date|out of sync|empty|gone"):
 		return statement
 	default:
 		return remark
 	}
 }
 
-// isAfterthought recognises a comment that follows an order, and may take it back: "…, that went well".
+// isAfterthought recognises a comment that follows an order, and may take it back: "…, that went well", "…, never".
 func isAfterthought(s *words.Sentence, c words.Clause) bool {
-	return s.Words[c.From].Is("that thats thatll what who how why i im ive ill theyll nobody very problem")
+	rest := s.Words[c.From:]
+	if !slices.ContainsFunc(rest, func(w words.Word) bool { return !w.Stop }) &&
+		slices.ContainsFunc(rest, func(w words.Word) bool { return w.Is("no not never dont") }) {
+		return true
+	}
+	return !c.Order && rest[0].Is("that thats thatll what who how why i im ive ill theyll nobody very problem")
 }
 
 // asQuoted returns the piece as it was typed, for the person to word.
@@ -158,7 +166,7 @@ func tidy(text string) string {
 		}
 		return found
 	})
-	text = home.ReplaceAllString(dont.ReplaceAllString(text, "do not"), "~")
+	text = home.ReplaceAllString(dont.ReplaceAllString(mustNot.ReplaceAllString(text, "do not"), "${1}o not"), "~")
 	if text == strings.ToUpper(text) && strings.Count(text, " ") > 1 && !strings.ContainsFunc(text, words.IsCJK) {
 		text = strings.ToLower(text) // shouted
 	}

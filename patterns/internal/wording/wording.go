@@ -111,61 +111,6 @@ func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
 	}
 }
 
-// suggest returns the theme's sentence, if it is about the very thing that the quotes name and takes their side.
-func suggest(theme *lexicon.Theme, quotes []*quote) string {
-	if theme == nil || len(quotes) < 3 {
-		return ""
-	}
-	said, bans := map[string]bool{}, words.Negated(theme.Suggestion(nil))
-	if bans && most(quotes, func(q *quote) bool { return words.GrantsPermission(q.Text) }) {
-		return "" // "deploy, don't wait" has a negation, and bans no deployment
-	}
-	for _, q := range quotes {
-		for i, w := range q.Words {
-			said[w.Stem] = said[w.Stem] || !bans || q.core.Has(i) || w.Against // a ban names only what was objected to
-		}
-	}
-	suggestion := theme.Suggestion(said)
-	claim, named := words.ClaimOf(suggestion), map[string]bool{}
-	for _, w := range words.Parse(suggestion) {
-		named[spelling(suggestion, w)] = true
-	}
-	uses := map[string]int{}
-	for _, q := range quotes {
-		for _, name := range q.names() {
-			if uses[name]++; 3*uses[name] > 2*len(quotes) && !named[name] {
-				return ""
-			}
-		}
-	}
-	if !slices.ContainsFunc(claim.Terms(), func(w words.Word) bool { return said[w.Stem] }) ||
-		!most(quotes, func(q *quote) bool { return !q.bans || bans || !claim.Opposed(words.ClaimOf(q.piece.Text)) }) {
-		return ""
-	}
-	return suggestion
-}
-
-// spelling is a word's stem with no synonym folded in, so that "release notes" is not "changelog".
-func spelling(text string, w words.Word) string {
-	if w.Stem == "pr" || w.Stem == "doc" {
-		return w.Stem
-	}
-	return words.Snowball(strings.TrimSuffix(strings.ToLower(text[w.Start:w.End]), "er"))
-}
-
-// names returns the things that the quote's piece names, leaving out what it says of them.
-func (q *quote) names() (names []string) {
-	const verdicts = "fail broken break red error miss stale outdat pass green"
-	for _, w := range q.piece.Words {
-		name := spelling(q.piece.Text, w)
-		if !w.Stop && !w.Light && !words.IsVerb(w) && !words.Among(w.Stem, verdicts) &&
-			!slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // reasonIn returns the reason that was given with the title, or else the latest for an instruction like it.
 func reasonIn(quotes []*quote, best *quote) string {
 	for _, q := range slices.Backward(append(slices.Clone(quotes), best)) {
