@@ -24,6 +24,7 @@ var (
 	complains = tone("complaint")
 	muses     = tone("musing")
 	passes    = tone("momentary")
+	changes   = logOdds("change")
 	specifies = logOdds("requirement")
 )
 
@@ -38,6 +39,9 @@ func (s *Sentence) Recounts() bool { return reports(s) }
 
 // RequirementOdds is the log odds that the sentence, however firm, is about the one feature that is being built.
 func (s *Sentence) RequirementOdds() float64 { return specifies(s) }
+
+// ChangeOdds is the log odds that the sentence tells that a way of doing things has changed.
+func (s *Sentence) ChangeOdds() float64 { return changes(s) }
 
 // Warns reports whether what looks like an order is a threat: "touch it and the build breaks".
 func (s *Sentence) Warns() bool { return s.Says("and|or") && warns(s) }

@@ -67,6 +67,9 @@ func (h *History) WithoutOpposites(g Group) Group {
 	if len(side) < len(strays) && len(reversed) == 0 {
 		side = strays // the first was the exception
 	}
+	if old, successors := h.succession(side); old != nil {
+		reversed, side = append(reversed, old...), successors
+	}
 	if len(reversed) > 0 {
 		g.Theme, g.parts = nil, nil
 	}

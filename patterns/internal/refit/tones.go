@@ -40,6 +40,7 @@ var tones = []tone{
 	{"report", orders + "pleasantry musing momentary warning", 5, carriers},
 	{"complaint", orders + "pleasantry musing momentary", 5, uncorrecting},
 	{"musing", orders + "pleasantry report momentary complaint warning", 5, carriers},
+	{"change", orders + "addition reminder convention report musing momentary", 3, anySentence},
 	{"momentary", orders + "pleasantry report musing complaint warning", 5, carriers},
 }
 
