@@ -1,6 +1,7 @@
 package written
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ const (
 	// unsettling show that a sentence names a way of doing things without holding to it.
 	unsettling = "used to|formerly|previously|todo|tbd|fixme|whether|out of|away from"
 )
+
+// purpose says why a rule holds, and not where: "for readability", "for easier review".
+var purpose = regexp.MustCompile(`^for (?:\w+(?:bility|ncy|ness|icity|ier)|clarity|brevity|safety|speed|better|faster)$`)
 
 // Says reports whether a sentence surely says all that another does.
 func Says(sentence, other string) bool { return read(sentence).says(read(other)) }
@@ -89,7 +93,7 @@ func (s saying) narrows(other saying, chooses bool) bool {
 		}
 		if at := slices.IndexFunc(s.words[i:], func(w words.Word) bool { return !w.Stop }); at >= 0 {
 			place := s.words[i+at]
-			if _, named := other.term(place.Stem); !named && !place.Is(everywhere) {
+			if _, named := other.term(place.Stem); !named && !place.Is(everywhere) && !purpose.MatchString(first.Text+" "+place.Text) {
 				return true // "In legacy/, …", "… in tests"
 			}
 		}

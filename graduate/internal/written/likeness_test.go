@@ -97,6 +97,8 @@ func TestSays(t *testing.T) {
 		{"In this repo, squash commits.", "Squash commits", true},
 		{"Keep secrets out of logs.", "Always keep secrets out of the logs", true},
 		{"We used to keep secrets out of logs.", "Keep secrets out of logs", false},
+		{"Use guard clauses for readability.", "Use guard clauses", true},
+		{"Use guard clauses for handlers.", "Use guard clauses", false},
 		{"Report critical bugs.", "Report bugs", false},
 		{"Use npm.", "Use pnpm, not npm", false},
 	} {

@@ -11,7 +11,7 @@ import (
 
 const (
 	// teamPhrases show that a memo is for everyone who works in the repository, unless it has one of ownPhrases too.
-	teamPhrases = "we|weve|, were|our|ours|the team|everyone|this repo|this repository|this project|this codebase|" +
+	teamPhrases = "we|weve|, were|our|ours|the team|this team|everyone|this repo|this repository|this project|this codebase|" +
 		"in the repo|in the codebase|of us|everybody"
 	ownPhrases = "i|im|me|my|mine"
 	// firmTeamPhrases show it whoever speaks.

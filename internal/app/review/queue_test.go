@@ -160,7 +160,7 @@ func TestRememberDropsWhatTheMinerCitedForAnotherValue(t *testing.T) {
 	f := newFixture(t, nil)
 	mined := pnpm(1, 2, 3)
 	mined.Title, mined.Check = "Wrap lines at 100 columns.", nil
-	for i, quote := range []string{"wrap lines at 100 columns", "wrap lines at 72 columns", "sort the columns by date"} {
+	for i, quote := range []string{"wrap lines at 100 columns", "wrap lines at 72 columns", "long lines wrap badly"} {
 		mined.Evidence[i].Quote = quote
 	}
 	id := f.mine(mined)[0].ID

@@ -116,7 +116,6 @@ func (l *lockedQueue) adopt(ctx context.Context, id string, said record.Pattern,
 		return err
 	}
 	if !m.ByAgent {
-		const reworded = 0.5
 		mined := p.Pattern.Origin == record.OriginMiner
 		p = withoutVerdict(p)
 		p.Title, p.Edited, p.Draft = said.Title, true, record.Draft{}
@@ -127,7 +126,7 @@ func (l *lockedQueue) adopt(ctx context.Context, id string, said record.Pattern,
 		p.Pattern.Evidence = slices.DeleteFunc(p.Pattern.Evidence, func(e record.Evidence) bool {
 			quote := words.ClaimOf(e.Quote)
 			return title.Neighbours(quote) || title.Opposed(quote) ||
-				mined && title.Similarity(quote) < reworded && !title.SidesWith(quote)
+				mined && !title.Restates(quote) && !title.SidesWith(quote)
 		})
 	}
 	site, err := l.site(ctx, p.Project, m.Dir)

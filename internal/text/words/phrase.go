@@ -33,6 +33,10 @@ func Phrases(message string) []Phrase {
 		remarks := s.Sarcastic() || s.InterruptsBan() || s.Warns() || strings.Contains(text, "?!") ||
 			strings.Contains(text, "? ") || s.Says(", should we|, should i|, do we|myself") ||
 			!s.Orders() && (s.Recounts() || s.Complains() || s.Question && !s.Says("why not|why dont|how about|what about"))
+		if at := slices.IndexFunc(s.Words, func(w Word) bool { return w.Text == "is" }); at > 0 && len(s.Clauses) == 1 &&
+			s.Says("is fine|is ok|is okay") && s.Passing() && !Negated(text) {
+			text = "use " + text[:s.Words[at].Start] // "npm is fine this time"
+		}
 		for _, part := range asides(text) {
 			for _, phrase := range readSentence(part) {
 				if remarks && (phrase.Mood == Asks || phrase.Mood == Waives) {

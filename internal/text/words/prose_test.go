@@ -65,6 +65,7 @@ func TestOnlyARequestAsks(t *testing.T) {
 	}, `
 		run npm install this once
 		use npm for this one
+		npm is ok this time
 		can you run npm ci?
 		run npm install again
 		pnpm is broken, so can you install it with npm?`, `
@@ -78,6 +79,8 @@ func TestOnlyARequestAsks(t *testing.T) {
 		run npm install again?!
 		you ran npm install
 		npm is so slow
+		npm is fine for other teams
+		we never, ever, run npm install
 		should we use npm?
 		sure, use npm, what could go wrong
 		CI is red:\n\nnpm ERR! run npm install with --force to continue
