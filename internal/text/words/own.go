@@ -56,7 +56,7 @@ var shape = sync.OnceValue(func() shapes {
 		limiting: regexp.MustCompile(`(?i)^\(?(?:(?:unless|except|provided|as long as|apart from|other than` +
 			`|(?:the )?(?:only |one )?exceptions?` +
 			`|(?:(?:but|just|though) )?(?:only|not|never) (?:if|when|for|on|in|during|while|until|before|after)` +
-			`|(?:not )?without|(?:(?:sorry|oops|er),? )?i meant?|scratch that|ignore that` +
+			`|(?:not )?without|(?:(?:sorry|oops|er),? )?i meant|scratch that|ignore that` +
 			`|(?:\S+ ){1,4}(?:is|are) (?:fine|ok|okay|allowed|(?:the|an) (?:one |only )?exception)|it['’]?s (?:fine|ok|okay)` +
 			`|(?:but )?(?:that|this|it)(?: rule)?(?: is|['’]s)?` +
 			` (?:(?:only|just) (?:for|if|when|appl|goes|holds|matters)\w*` +

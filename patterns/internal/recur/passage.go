@@ -33,7 +33,7 @@ func (h *History) passage(m member, peers []member) string {
 		return own
 	}
 	to := from + 1
-	for from > 0 && h.comesWith(pieces[from-1], peers) {
+	for from > 0 && h.comesWith(pieces[from-1], peers) && mayFrame(pieces[from-1], &h.Sayings[m.saying]) {
 		from--
 	}
 	for to < len(pieces) && h.comesWith(pieces[to], peers) {
@@ -42,15 +42,30 @@ func (h *History) passage(m member, peers []member) string {
 	return strings.TrimSpace(strings.Join(pieces[from:to], ""))
 }
 
-// comesWith reports whether nearly all of the peers have most of the sentence's words beside them.
-// A reason, a reproach and a courtesy change nothing.
+// mayFrame reports whether a sentence may set the scene for the saying after it.
+// An "always" or a "never" outlasts whatever happened to call it forth.
+func mayFrame(sentence string, s *Saying) bool {
+	said := words.Read(sentence)
+	return !s.Rules || said.Question || said.Words[0].Is("in for on during about if when") ||
+		said.Orders() && said.Says("this") || strings.HasSuffix(sentence, ":") || strings.Contains(sentence, "##")
+}
+
+// isBeside recognises what changes nothing about a rule: a reason, a reproach, a courtesy or the next task.
+func isBeside(said *words.Sentence) bool {
+	return said.Words[0].Is("it they theyre otherwise because now next then ok okay") || said.Complains() ||
+		said.Says("i had|ive|i said|i told|i hate|mean it") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
+		said.Pleasantry() && !said.Question && !said.Says("until|sure|sorry|actually|mind")
+}
+
+// comesWith reports whether a sentence matters, and nearly all of the peers have most of its words beside them.
 func (h *History) comesWith(sentence string, peers []member) bool {
-	const reproach = "wrong ugh argh stop seriously remember reminder important told said forgot time last"
+	const idle = "wrong ugh argh stop seriously remember reminder important forgot time last thing work works " +
+		"job point better almost"
 	said := words.Read(sentence)
 	gist := slices.DeleteFunc(slices.Clone(said.Words), func(w words.Word) bool {
-		return w.Stop && !w.Is("until unless when if sure maybe sorry actually") || w.Is(reproach)
+		return w.Stop && !w.Is("until unless when if sure maybe sorry actually") || w.Is(idle)
 	})
-	if len(peers) < 2 || said.Words[0].Is("it they theyre otherwise because") {
+	if len(peers) < 2 || isBeside(&said) {
 		return false
 	}
 	return h.share(peers, func(s *Saying, _ words.Span) bool {

@@ -46,22 +46,32 @@ func suggest(theme *lexicon.Theme, quotes []*quote) string {
 // The turns of phrase that ask for more of what they name, and for less, whatever their negations.
 const (
 	missing = "didnt you|did you not|havent you|arent you|are you not|wont you|you never|you didnt|you havent|" +
-		"forgot|you skipped|you broke"
-	waiving = "myself|ill|i will|didnt need|didnt have to|dont always|not to ,"
+		"forgot|you skipped|you broke|there no"
+	waiving = "didnt need|didnt have to|dont always|not to ,"
 )
 
-// disputes reports whether the quote wants what the suggestion speaks against, or the other way round.
+// disputes reports whether the quote is about another deed than the suggestion, or takes the other side.
 func (q *quote) disputes(suggestion string) bool {
-	blames := q.Complains() && q.Says(", you|, youre") && !q.Clauses[0].Order && !q.Says("dont|not") // "you ran it again"
-	aside := false                                                                                   // it says when
+	stems := words.Stems(suggestion)
+	other := slices.ContainsFunc(q.Words, func(w words.Word) bool {
+		return w.Against && !w.Light && !slices.Contains(stems, w.Stem) && !q.core.Has(slices.Index(q.Words, w))
+	})
+	asksWhy := q.Says("why did you")
+	if other && asksWhy || q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
+		return true
+	}
+	misses := q.Says(missing) && !q.Says(waiving) || q.Says(", no") && strings.HasSuffix(q.Text, "?")
+	blames := q.Says(waiving) || q.Complains() && q.Says(", you|, youre") && !q.Clauses[0].Order && !q.Says("dont|not")
+	aside := false // it says when
 	for _, ours := range words.Parse(suggestion) {
 		aside = aside && !ours.Opens || ours.Is("before after until unless")
 		at := slices.IndexFunc(q.piece.Words, func(w words.Word) bool { return w.Stem == ours.Stem })
 		if at < 0 || ours.Stop || aside {
 			continue
 		}
-		unwanted := q.Says(waiving) || !q.Says(missing) && q.piece.Words[at].Against != blames
-		if unwanted != ours.Against && (unwanted || q.Complains() || q.Orders() || q.Says(missing)) {
+		unwanted := !misses && q.piece.Words[at].Against != blames
+		if ours.Against && !unwanted && (misses || blames || asksWhy || q.Orders()) ||
+			!ours.Against && unwanted && (q.Orders() || !strings.Contains(suggestion, " only ")) {
 			return true
 		}
 	}

@@ -31,6 +31,7 @@ var (
 	dots      = regexp.MustCompile(`^(?:/\.\.\.|\w \.)`)
 	here      = regexp.MustCompile(`(?i)(\b(?:from|in|on|to|of|by|over|until|for) (?:here|now)| (?:here|now))(,|$)`)
 	noise     = regexp.MustCompile(`(?i)\[Image[^\]]*\]|\*\*|\b(?:please|pls|plz|fucking|damn)\b,? ?`)
+	courtesy  = regexp.MustCompile(`(?i)\b (?:please|pls|plz),`) // its comma parts the clauses
 	bullet    = regexp.MustCompile(`[.;,]?\s*\n\s*(?:[-*•]|\d+[.)]) `)
 	dont      = regexp.MustCompile(`(?i)\b(d)on['’]?t\b`)
 	mustNot   = regexp.MustCompile(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t)\b`)
@@ -106,7 +107,7 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		return remark
 	case first.Order && !words.Negated(s.Text) && s.Says("again ,") && !s.Says(", again ,"):
 		return remark // a second try, or sarcasm
-	case s.Says("dont have|dont need|dont want|dont like"):
+	case s.Says("dont have|dont need|dont want|dont like|you should have|you shouldnt have|should never have|you didnt"):
 		return remark
 	case first.Order && !words.Negated(s.Text) && s.Says("and it|and you|and were|and ill|and we"):
 		return remark // "do that and it breaks" warns against it
@@ -159,7 +160,7 @@ func tidy(text string) string {
 	if at := dots.FindStringIndex(text[max(0, end-1):]); at != nil {
 		end = max(0, end-1) + at[1]
 	}
-	text = noise.ReplaceAllString(text[:end], "")
+	text = noise.ReplaceAllString(courtesy.ReplaceAllString(text[:end], ","), "")
 	text = here.ReplaceAllStringFunc(text, func(found string) string {
 		if found[0] == ' ' {
 			return found[len(strings.TrimSuffix(found, ",")):]
