@@ -14,19 +14,16 @@ const briefTurn = 300
 // insists reports whether a sentence pushes back or lays down a rule, in a turn short enough to be about that.
 func insists(t *speech.Turn, s *lexicon.Sentence, corrects bool) bool {
 	const terse = 40 // bytes
-	if len(t.Event.Text) > briefTurn || s.Open() {
+	if len(t.Event.Text) > briefTurn {
 		return false
 	}
-	tweaks := false // "make it 50"
 	for i, w := range s.Words {
 		if len(t.Event.Text) <= terse && s.Orders() && s.IsMeans(i) && !w.Stop {
 			return true // "use tabs"
 		}
-		tweaks = tweaks || len(w.Text) < 4 && isNumber(w.Text) && s.Unwanted == 0
 	}
 	dissents := t.Sentences[0].Cues.Has("dissent") && !t.Asked
-	return dissents || s.Rules() || s.Cues.Has("ban", "blame", "immovable", "ensure") ||
-		!tweaks && (corrects || s.Complains() || s.Cues.Has("contrast", "denial", "again", "undoing"))
+	return corrects || dissents || s.Rules() || s.Cues.Has("ban", "blame", "immovable", "ensure") || s.Complains()
 }
 
 // join adds those of the members that are unclaimed, unless they are a rule of their own.

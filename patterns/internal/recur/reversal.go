@@ -130,8 +130,7 @@ func stanceOf(saying *Saying, span words.Span) *stance {
 		return &stance{}
 	}
 	sentence := words.Read(saying.Text)
-	chooses = chooses || numbered && !saying.cues.Has("failure", "observation", "deed") ||
-		sentence.Says("is now|moved to|upgraded to|switched to")
+	chooses = chooses || numbered && !saying.cues.Has("failure", "observation", "deed")
 	// "No X, again" may miss X as well as ban it.
 	unclear := sentence.Words[0].Text == "no" && sentence.Words[len(sentence.Words)-1].Text == "again" ||
 		!orders && sentence.Says("has no") && sentence.Says("again|still|always")

@@ -45,7 +45,7 @@ type quote struct {
 
 func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 	quotes, shared := make([]*quote, len(said)), map[string]float64{}
-	misses, uses := false, false
+	uses := false
 	for i, s := range said {
 		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words, standing: s.Standing}
 		q.urges = s.Rides || q.Rules() || q.Complains() || q.Says("also|too|as well|, and|ensure")
@@ -56,7 +56,6 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		for stem := range stems {
 			shared[stem]++
 		}
-		misses = misses || q.Says("forgot|missing|where is|wheres|where are|you didnt|still no")
 		quotes[i], uses = q, uses || q.Says("use")
 	}
 	for stem, n := range shared {
@@ -69,8 +68,7 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		q.cut(shared)
 		q.word(uses)
 		q.weigh(shared)
-		// Beside "you forgot the changelog", "no changelog" misses one.
-		q.sound = q.isSound(shared, insisting, len(quotes) > 2) && (!misses || !strings.HasPrefix(q.title, "No "))
+		q.sound = q.isSound(shared, insisting, len(quotes) > 2)
 	}
 	return quotes
 }
@@ -193,7 +191,7 @@ func (q *quote) weigh(shared map[string]float64) {
 func (q *quote) isSound(shared map[string]float64, insisting float64, repeated bool) bool {
 	title, insisted := words.Read(q.title), insisting >= 0.5
 	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
-		unfit.MatchString(q.title) || q.losesNegation(title.Words) {
+		unfit.MatchString(q.title) {
 		return false
 	}
 	for i, w := range title.Words {
@@ -223,16 +221,6 @@ func (q *quote) isSound(shared map[string]float64, insisting float64, repeated b
 		return q.recurs >= 0.85 && (repeated || q.firm || strings.ContainsFunc(q.title, unicode.IsDigit)) ||
 			insisted && repeated && q.recurs >= 0.5
 	}
-}
-
-// losesNegation reports whether the title asks for something that the piece only speaks against.
-func (q *quote) losesNegation(title []words.Word) bool {
-	says := func(stem string, against bool) bool {
-		return slices.ContainsFunc(q.piece.Words, func(w words.Word) bool { return w.Stem == stem && w.Against == against })
-	}
-	return slices.ContainsFunc(title, func(w words.Word) bool {
-		return !w.Against && says(w.Stem, true) && !says(w.Stem, false)
-	})
 }
 
 // merit orders the quotes as titles.

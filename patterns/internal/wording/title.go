@@ -147,7 +147,9 @@ func isAfterthought(s *words.Sentence, c words.Clause) bool {
 func (q *quote) asQuoted() string {
 	const maxRunes = 200
 	text := q.piece.Text
-	if list := q.piece.Words; len(list) > 2 && isInterjection(list[0]) && list[0].Text != "no" {
+	if unfit.MatchString(text) {
+		text = q.Text
+	} else if list := q.piece.Words; len(list) > 2 && isInterjection(list[0]) && list[0].Text != "no" {
 		text = text[begin(&q.piece, 1):]
 	}
 	return plain.Clip(home.ReplaceAllString(strings.TrimRight(text, " ,;"), "~"), maxRunes)

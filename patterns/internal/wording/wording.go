@@ -93,11 +93,9 @@ func isUnsettled(quotes []*quote, theme *lexicon.Theme) bool {
 		return q.Passing() || q.Open() ||
 			theme == nil && q.Tentative() && !q.Complains() && !q.Says("can you|could you")
 	}
-	onlyAsks := share(quotes, func(q *quote) bool { return q.Question }) == 1
 	last := quotes[len(quotes)-1]
 	settled := last.insists() && !last.Tentative() && !strings.HasSuffix(last.Text, "?")
-	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6 ||
-		onlyAsks && most(quotes, func(q *quote) bool { return q.Open() })
+	return share(quotes, wavers) > 0.8 || !settled && share(quotes, (*quote).Open) > 0.6
 }
 
 func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
