@@ -29,7 +29,7 @@ const (
 	lightNouns = "file task step"
 	// forceWords leave a rule's subject as it is.
 	forceWords = "use using used uses run running prefer important critical note make forbidden moved " +
-		"switched switch longer"
+		"switched switch longer stop quit anymore"
 )
 
 // ClaimOf reads a text.
@@ -224,7 +224,7 @@ func (c Claim) things() []Word {
 
 // areKinds reports whether two words surely name different kinds. Any others may be synonyms.
 func areKinds(a, b Word) bool {
-	const kinds = "public privat intern extern export unit integr e2e smoke load add ad delet upload download " +
+	const kinds = "public privat intern extern export unit integr e2e smoke load add delet upload download " +
 		"client server frontend backend prod staging dev"
 	return a.Stem != b.Stem && a.Against == b.Against && Among(a.Stem, kinds) && Among(b.Stem, kinds)
 }

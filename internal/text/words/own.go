@@ -107,9 +107,9 @@ func joinQualified(text string, sentences []string) []string {
 	for i, s := range sentences {
 		start := end + strings.Index(text[end:], s)
 		adjoins := i > 0 && strings.TrimSpace(text[end:start]) == ""
-		governed := adjoins && (setsScene(sentences[i-1]) || (listing || opensList(sentences[i-1])) && isItem(s) ||
+		governed := adjoins && (setsScene(sentences[i-1]) || (listing || opensList(sentences[i-1])) && IsItem(s) ||
 			followsFrom(sentences[i-1], s) || i == 1 && shape().limiting.MatchString(sentences[0]))
-		end, listing = start+len(s), governed && (listing || isItem(s))
+		end, listing = start+len(s), governed && (listing || IsItem(s))
 		if governed || adjoins && shape().limiting.MatchString(s) {
 			found[len(found)-1] = text[begun:end]
 		} else {
@@ -147,7 +147,8 @@ func opensList(sentence string) bool {
 		strings.HasSuffix(sentence, ":") && shape().pointing.MatchString(sentence)
 }
 
-func isItem(sentence string) bool {
+// IsItem reports whether a sentence opens with the marker of a list.
+func IsItem(sentence string) bool {
 	marker, _, _ := strings.Cut(sentence, " ")
 	return strings.Trim(marker, "-*•0123456789.)") == ""
 }
@@ -173,8 +174,8 @@ func ownLines(text string) []string {
 			}
 		case isReport(trimmed):
 		default:
-			headsList := i+1 < len(lines) && lines[i+1] != "" && isItem(strings.TrimSpace(lines[i+1])) &&
-				!isItem(trimmed)
+			headsList := i+1 < len(lines) && lines[i+1] != "" && IsItem(strings.TrimSpace(lines[i+1])) &&
+				!IsItem(trimmed)
 			pointsDown := strings.HasSuffix(strings.TrimSuffix(trimmed, "."), " below")
 			if headsList && shape().banning.MatchString(trimmed+":") ||
 				pointsDown && shape().leadIn.MatchString(strings.TrimSuffix(trimmed, ".")+":") {

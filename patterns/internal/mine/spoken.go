@@ -48,10 +48,18 @@ func (m *Miner) spoken() []record.Pattern {
 func (m *Miner) describe(g recur.Group) wording.Wording {
 	w := wording.Describe(m.lexicon, m.history.Quotes(g), g.Theme)
 	var lines []string
+	var rules []wording.Wording
 	for _, group := range m.history.Procedure(g) {
 		part := wording.Describe(m.lexicon, m.history.Quotes(group), nil)
 		if part.Step != "" && !slices.Contains(lines, part.Step) {
-			lines = append(lines, part.Step)
+			if lines = append(lines, part.Step); !words.IsErrand(part.Step) {
+				rules = append(rules, part)
+			}
+		}
+	}
+	if len(lines) == 2 && len(rules) == 1 {
+		if rule := words.Read(rules[0].Step); rule.Lasting() || words.Negated(rule.Text) {
+			return rules[0] // it rides on one errand
 		}
 	}
 	if len(lines) > 1 {

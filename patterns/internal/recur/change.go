@@ -6,11 +6,11 @@ import (
 	"minectl/internal/text/words"
 )
 
-// announces is the log odds from which a saying may tell of a change. It is low, since what follows must bear it out.
-const announces = -2.5
+// The log odds from which a saying tells of a change: when what follows bears it out, and when it is the last word.
+const hints, announces = -2.5, 0.0
 
 // succession finds a change that is no plain opposite: "we have left that queue for another". It is announced
-// of what the members name, and the new way is then said again. It returns the old way and the new, or nils.
+// of what the members name, and the old way is not said again. It returns the old way and the new, or nils.
 func (h *History) succession(members []member) (old, successors []member) {
 	var mentions []member
 	for _, id := range h.keys(members) {
@@ -29,14 +29,28 @@ func (h *History) succession(members []member) (old, successors []member) {
 			!h.Short() && h.share(old, insisting) < 0.5 {
 			continue
 		}
-		if said := words.Read(h.Sayings[m.saying].Text); said.ChangeOdds() > announces && !said.Passing() && !said.Tentative() &&
-			!said.Says("also|too ,|as well") {
-			if successors = h.followers(m, old, members[at:]); len(successors) > 1 {
-				return old, successors
-			}
+		said := words.Read(h.Sayings[m.saying].Text)
+		odds := said.ChangeOdds()
+		if odds < hints || said.Passing() || said.Tentative() || said.Says("also|too ,|as well") {
+			continue
+		}
+		successors = h.followers(m, old, members[at:])
+		if len(successors) > 1 || len(successors) == 1 && odds > announces && !h.reaffirms(m, &said, old) {
+			return old, successors
 		}
 	}
 	return nil, nil
+}
+
+// reaffirms reports whether an announcement leads to what the members ask for, as "we moved to that in spring"
+// does, or has a clause that only says it again.
+func (h *History) reaffirms(m member, said *words.Sentence, members []member) bool {
+	s, keys := &h.Sayings[m.saying], h.keys(members)
+	isKey := func(t term) bool { return !t.against && slices.Contains(keys, t.id) }
+	isNew := func(t term) bool { return t.against || h.isSolid(t) && h.share(members, having(t.id)) == 0 }
+	isGoal := func(t term) bool { return isKey(t) && t.at > 0 && said.Words[t.at-1].Is("to on with use using its") }
+	return said.Says("remember|still|told you") || s.any(^words.Span(0), isGoal) ||
+		slices.ContainsFunc(s.clauses[1:], func(c words.Span) bool { return s.any(c, isKey) && !s.any(c, isNew) })
 }
 
 // keys returns the stems that at least half of the members ask for.

@@ -36,7 +36,7 @@ func (h *History) passage(m member, peers []member) string {
 	for from > 0 && h.comesWith(pieces[from-1], peers) && mayFrame(pieces[from-1], &h.Sayings[m.saying]) {
 		from--
 	}
-	for to < len(pieces) && h.comesWith(pieces[to], peers) {
+	for to < len(pieces) && h.comesWith(pieces[to], peers) && mayLimit(pieces[to]) {
 		to++
 	}
 	return strings.TrimSpace(strings.Join(pieces[from:to], ""))
@@ -50,10 +50,18 @@ func mayFrame(sentence string, s *Saying) bool {
 		said.Orders() && said.Says("this") || strings.HasSuffix(sentence, ":") || strings.Contains(sentence, "##")
 }
 
+// mayLimit reports whether a sentence after a rule is more than the person's motive, their sigh or their next errand.
+func mayLimit(sentence string) bool {
+	said := words.Read(sentence)
+	motive := said.Words[0].Is("i im id nobody why who") || said.Says(", if i|that clear")
+	errand := words.IsErrand(sentence) && !said.Says("instead") && !words.IsItem(strings.TrimSpace(sentence))
+	return (!motive || said.Says("mean|meant|disagree")) && !errand
+}
+
 // isBeside recognises what changes nothing about a rule: a reason, a reproach, a courtesy or the next task.
 func isBeside(said *words.Sentence) bool {
 	return said.Words[0].Is("it they theyre otherwise because now next then ok okay") || said.Complains() ||
-		said.Says("i had|ive|i said|i told|i hate|mean it") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
+		said.Says("ive|i said|i told|i hate|mean it") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
 		said.Pleasantry() && !said.Question && !said.Says("until|sure|sorry|actually|mind")
 }
 

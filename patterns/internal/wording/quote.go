@@ -45,7 +45,7 @@ type quote struct {
 
 func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 	quotes, shared := make([]*quote, len(said)), map[string]float64{}
-	uses := false
+	misses, uses := false, false
 	for i, s := range said {
 		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words, standing: s.Standing}
 		q.urges = s.Rides || q.Rules() || q.Complains() || q.Says("also|too|as well|, and|ensure")
@@ -56,6 +56,7 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		for stem := range stems {
 			shared[stem]++
 		}
+		misses = misses || q.Says("forgot|missing|where is|wheres|where are|you didnt|still no|there no")
 		quotes[i], uses = q, uses || q.Says("use")
 	}
 	for stem, n := range shared {
@@ -68,7 +69,8 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		q.cut(shared)
 		q.word(uses)
 		q.weigh(shared)
-		q.sound = q.isSound(shared, insisting, len(quotes) > 2)
+		// Beside "you forgot the changelog", "no changelog" misses one.
+		q.sound = q.isSound(shared, insisting, len(quotes) > 2) && (!misses || !strings.HasPrefix(q.title, "No "))
 	}
 	return quotes
 }

@@ -47,7 +47,7 @@ func suggest(theme *lexicon.Theme, quotes []*quote) string {
 const (
 	missing = "didnt you|did you not|havent you|arent you|are you not|wont you|you never|you didnt|you havent|" +
 		"forgot|you skipped|you broke|there no"
-	waiving = "didnt need|didnt have to|dont always|not to ,"
+	waiving = "didnt need|didnt have to|dont always|not to ,|shouldnt have|let me|, forget|slow"
 )
 
 // disputes reports whether the quote is about another deed than the suggestion, or takes the other side.

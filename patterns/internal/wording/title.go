@@ -42,7 +42,7 @@ var (
 	// unfit finds a command of the agent's, a condition that was left behind, half a verb, a link to one ticket,
 	// a redaction, a second thought, and a bracket or quote that the piece does not close.
 	unfit = regexp.MustCompile(`^[/\[]|^(?:If (?:so|yes|not)|In that case|Otherwise)\b|` +
-		`^Do not you\b|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
+		`^Do not you\b|(?:instead of| over|, not)\.$|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
 		`\([^)]*$|^[^(]*\)|\[[^\]]*$|^[^"]*"[^"]*$|^[^` + "`]*`[^`]*$")
 )
 
