@@ -12,6 +12,9 @@ const hints, announces = -2.5, 0.0
 // succession finds a change that is no plain opposite: "we have left that queue for another". It is announced
 // of what the members name, and the old way is not said again. It returns the old way and the new, or nils.
 func (h *History) succession(members []member) (old, successors []member) {
+	if !h.Short() && h.share(members, insisting) < 0.5 {
+		return nil, nil // among many requests, only what was insisted on is a way of doing things
+	}
 	var mentions []member
 	for _, id := range h.keys(members) {
 		for _, stem := range append(h.rivals(id), id) {
@@ -20,13 +23,14 @@ func (h *History) succession(members []member) (old, successors []member) {
 			}
 		}
 	}
-	for _, m := range inOrder(mentions) {
+	const latest = 20 // which keeps the work linear
+	mentions = inOrder(mentions)
+	for _, m := range mentions[max(0, len(mentions)-latest):] {
 		at := slices.IndexFunc(members, func(own member) bool { return own.saying >= m.saying })
 		if at < 0 {
 			at = len(members)
 		}
-		if old = members[:at]; len(h.representatives(old)) < 2 || len(h.Sayings[m.saying].terms) > terse ||
-			!h.Short() && h.share(old, insisting) < 0.5 {
+		if old = members[:at]; !h.recurs(&Group{members: old}) || len(h.Sayings[m.saying].terms) > terse {
 			continue
 		}
 		said := words.Read(h.Sayings[m.saying].Text)

@@ -59,7 +59,8 @@ func mayLimit(sentence string) bool {
 }
 
 // isBeside recognises what changes nothing about a rule: a reason, a reproach, a courtesy or the next task.
-func isBeside(said *words.Sentence) bool {
+func isBeside(sentence string) bool {
+	said := words.Read(sentence)
 	return said.Words[0].Is("it they theyre otherwise because now next then ok okay") || said.Complains() ||
 		said.Says("ive|i said|i told|i hate|mean it") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
 		said.Pleasantry() && !said.Question && !said.Says("until|sure|sorry|actually|mind")
@@ -69,24 +70,20 @@ func isBeside(said *words.Sentence) bool {
 func (h *History) comesWith(sentence string, peers []member) bool {
 	const idle = "wrong ugh argh stop seriously remember reminder important forgot time last thing work works " +
 		"job point better almost"
-	said := words.Read(sentence)
-	gist := slices.DeleteFunc(slices.Clone(said.Words), func(w words.Word) bool {
+	gist := slices.DeleteFunc(words.Parse(sentence), func(w words.Word) bool {
 		return w.Stop && !w.Is("until unless when if sure maybe sorry actually") || w.Is(idle)
 	})
-	if len(peers) < 2 || isBeside(&said) {
-		return false
-	}
-	return h.share(peers, func(s *Saying, _ words.Span) bool {
-		beside, shared := words.Parse(strings.Replace(strings.Join(h.Turns[s.Turn].pieces, ""), s.Text, "", 1)), 0
+	return len(peers) > 1 && h.share(peers, func(s *Saying, _ words.Span) bool {
+		beside, shared := strings.ToLower(strings.Replace(strings.Join(h.Turns[s.Turn].pieces, ""), s.Text, "", 1)), 0
 		for _, w := range gist {
-			shared += int(one(slices.ContainsFunc(beside, func(other words.Word) bool { return other.Stem == w.Stem })))
+			shared += int(one(strings.Contains(beside, w.Text)))
 		}
 		return 2*shared > len(gist) || s.Text == strings.TrimSpace(sentence)
-	}) > 0.75
+	}) > 0.75 && !isBeside(sentence)
 }
 
-// isGoverned reports whether a member's turn is more than a checklist: it has a question, a ban that is no
-// item, or a heading that says whose the items are or where they hold.
+// isGoverned reports whether a member's turn is more than a checklist: it has a question,
+// or a heading that bans the items, or says whose they are or where they hold.
 func (h *History) isGoverned(m member) bool {
 	pieces := h.turnOf(m).pieces
 	return slices.ContainsFunc(pieces, func(piece string) bool {
