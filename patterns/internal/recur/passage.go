@@ -76,7 +76,7 @@ func (h *History) comesWith(sentence string, peers []member) bool {
 	return len(peers) > 1 && h.share(peers, func(s *Saying, _ words.Span) bool {
 		beside, shared := strings.ToLower(strings.Replace(strings.Join(h.Turns[s.Turn].pieces, ""), s.Text, "", 1)), 0
 		for _, w := range gist {
-			shared += int(one(strings.Contains(beside, w.Text)))
+			shared += int(one(strings.Contains(beside, strings.ToLower(sentence[w.Start:w.End]))))
 		}
 		return 2*shared > len(gist) || s.Text == strings.TrimSpace(sentence)
 	}) > 0.75 && !isBeside(sentence)
