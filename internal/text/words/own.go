@@ -38,7 +38,7 @@ var shape = sync.OnceValue(func() shapes {
 			`|\b(?:ERR_[A-Z_]+|[A-Z]\w+(?:Error|Exception):|ERROR:|fatal:)`),
 		fields: regexp.MustCompile(`(?:^| )[a-z_]+=\S+ [a-z_]+=\S+ [a-z_]+=`),
 		tag:    regexp.MustCompile(`^<([A-Za-z][\w-]*)[^>]*>`),
-		leadIn: regexp.MustCompile(`(?i)\b(?:errors?|output|logs?|says?|said|saying|wrote|prints?|printed|shows?|got` +
+		leadIn: regexp.MustCompile(`(?i)\b(?:errors?|output|logs?|says?|said|saying|wrote|sent|prints?|printed|shows?|got` +
 			`|getting|returns?|returned|found this|read this|their|copied|excerpt|according to|warnings?|guide|post` +
 			`|article|docs|suggests|suggested|recommends|quote|message|comments?|review|reviewer|feedback|findings?` +
 			`|response|report|trace|results?|fails?|failed|failing|readme|email` +

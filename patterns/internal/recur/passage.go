@@ -62,7 +62,7 @@ func mayLimit(sentence string) bool {
 func isBeside(sentence string) bool {
 	said := words.Read(sentence)
 	return said.Words[0].Is("it they theyre otherwise because now next then ok okay") || said.Complains() ||
-		said.Says("ive|i said|i told|i hate|mean it") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
+		said.Says("ive|i said|i told|i hate|mean it|no exceptions") || said.Question && len(said.Words) > 3 && !said.Says("that|this|you") ||
 		said.Pleasantry() && !said.Question && !said.Says("until|sure|sorry|actually|mind")
 }
 

@@ -69,8 +69,9 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		q.cut(shared)
 		q.word(uses)
 		q.weigh(shared)
-		// Beside "you forgot the changelog", "no changelog" misses one.
-		q.sound = q.isSound(shared, insisting, len(quotes) > 2) && (!misses || !strings.HasPrefix(q.title, "No "))
+		// Beside "you forgot the changelog", "no changelog" and "the changelog isn't updated" miss one.
+		lacks := strings.HasPrefix(q.title, "No ") || q.form == statement && words.Negated(q.title)
+		q.sound = q.isSound(shared, insisting, len(quotes) > 2) && (!misses || !lacks)
 	}
 	return quotes
 }

@@ -47,7 +47,7 @@ func suggest(theme *lexicon.Theme, quotes []*quote) string {
 const (
 	missing = "didnt you|did you not|havent you|arent you|are you not|wont you|you never|you didnt|you havent|" +
 		"forgot|you skipped|you broke|there no"
-	waiving = "didnt need|didnt have to|dont always|not to ,|shouldnt have|let me|, forget|slow"
+	waiving = "didnt need|didnt have to|dont always|not to ,|shouldnt have|let me|, forget|, ignore|, skip|slow"
 )
 
 // disputes reports whether the quote is about another deed than the suggestion, or takes the other side.
@@ -57,7 +57,7 @@ func (q *quote) disputes(suggestion string) bool {
 		return w.Against && !w.Light && !slices.Contains(stems, w.Stem) && !q.core.Has(slices.Index(q.Words, w))
 	})
 	asksWhy := q.Says("why did you")
-	if other && asksWhy || q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
+	if other && asksWhy || q.Passing() || q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
 		return true
 	}
 	misses := q.Says(missing) && !q.Says(waiving) || q.Says(", no") && strings.HasSuffix(q.Text, "?")

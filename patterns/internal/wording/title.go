@@ -73,7 +73,7 @@ func (q *quote) word(saidUse bool) {
 	}
 	q.form, q.bans = q.formOf(s, c), words.Negated(text) && s.Says(banningPhrases)
 	if q.form == remark && len(s.Clauses) == first+2 && c.To-start <= 2 && s.Words[c.To].Stem == "not" &&
-		!s.Complains() {
+		!s.Words[start].Stop && !s.Complains() {
 		if q.form = norm; saidUse { // "pnpm, not npm"
 			q.form, text = order, "use "+text
 		}
