@@ -181,8 +181,7 @@ func (q *quote) weigh(shared map[string]float64) {
 	}
 	q.recurs = recurring / max(content, 0.1)
 	limited := q.piece.Says("unless|except|until|before|after|when|only")
-	excepts := q.piece.Says("unless|except")
-	for _, bonus := range []bool{wanted && unwanted, q.Rules(), q.reason != "", limited, excepts, excepts} {
+	for _, bonus := range []bool{wanted && unwanted, q.Rules(), q.reason != "", limited} {
 		if bonus {
 			q.gain += 0.35
 		}

@@ -57,7 +57,8 @@ func (q *quote) disputes(suggestion string) bool {
 		return w.Against && !w.Light && !slices.Contains(stems, w.Stem) && !q.core.Has(slices.Index(q.Words, w))
 	})
 	asksWhy := q.Says("why did you")
-	if other && asksWhy || q.Passing() || q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
+	if other && asksWhy || q.Passing() && !words.Negated(suggestion) ||
+		q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
 		return true
 	}
 	misses := q.Says(missing) && !q.Says(waiving) || q.Says(", no") && strings.HasSuffix(q.Text, "?")

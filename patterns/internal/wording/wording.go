@@ -39,7 +39,13 @@ type Wording struct {
 // Describe words a group of sentences. The theme may be nil.
 func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) Wording {
 	quotes := readQuotes(reader, said)
-	best := slices.MaxFunc(quotes, func(a, b *quote) int { return cmp.Compare(a.merit(), b.merit()) })
+	// A title without the exception that the person made would order too much.
+	fit := slices.DeleteFunc(slices.Clone(quotes), func(q *quote) bool { return !q.piece.Says("unless|except") })
+	var stock *lexicon.Theme
+	if rare := 6*len(fit) < len(quotes); rare {
+		fit, stock = quotes, theme
+	}
+	best := slices.MaxFunc(fit, func(a, b *quote) int { return cmp.Compare(a.merit(), b.merit()) })
 	w := Wording{Quote: best.asQuoted(), Unsettled: isUnsettled(quotes, theme)}
 	w.Undecided = w.Unsettled && most(quotes, func(q *quote) bool { return q.Passing() || q.Muses() })
 	w.Errand = (!best.firm || !best.sound) && share(quotes, func(q *quote) bool { return q.errand && !q.urges }) > 0.6
@@ -48,7 +54,7 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 		w.Step = best.title
 	}
 	// "Add tests" says too little as an entry, though it may name a skill.
-	switch suggestion := suggest(theme, quotes); {
+	switch suggestion := suggest(stock, quotes); {
 	case best.sound && (best.firm || suggestion == "" && (!best.errand || w.Kind == record.PatternWorkflow)):
 		w.Reason, w.Bare = reasonIn(quotes, best), best.errand
 	case suggestion != "" && (!w.Errand || theme.Kind == record.PatternWorkflow):
