@@ -13,6 +13,7 @@ func markAgainst(list []Word) {
 		if w.Opens && against && !interrupted && !continuesList(list[i:]) {
 			against = false
 		}
+		// IsVerb cannot serve here, since its lists are made by parsing.
 		resumes := interrupted && w.Is(verbWords) && (w.Opens || stemAt(list, i-1) == "ever")
 		interrupted = interrupted && !resumes || isInterruptedBan(list, i)
 		switch {

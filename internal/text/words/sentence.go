@@ -187,8 +187,7 @@ func (s *Sentence) clause(from, to int) Clause {
 // describes reports whether the clause tells what somebody does: "I run it", "you always skip the tests".
 func (s *Sentence) describes(c Clause) bool {
 	at := c.Head - 1
-	for at > c.From && Among(s.Words[at].English(), "always still just only") ||
-		at > c.From && s.Words[at].Text == "will" {
+	for at > c.From && (Among(s.Words[at].English(), "always still just only") || s.Words[at].Text == "will") {
 		at--
 	}
 	if at < c.From {

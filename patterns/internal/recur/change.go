@@ -16,12 +16,8 @@ func (h *History) succession(members []member) (old, successors []member) {
 		return nil, nil // among many requests, only what was insisted on is a way of doing things
 	}
 	var mentions []member
-	for _, id := range h.keys(members) {
-		for _, stem := range append(h.rivals(id), id) {
-			if len(h.stems[stem].sayings) <= 3*len(members) { // or it is in general use
-				mentions = append(mentions, h.uses(stem, anyUse)...)
-			}
-		}
+	for _, stem := range h.leads(h.common(members, wanting), len(members)) {
+		mentions = append(mentions, h.uses(stem, anyUse)...)
 	}
 	const latest = 20 // which keeps the work linear
 	mentions = inOrder(mentions)
@@ -30,7 +26,7 @@ func (h *History) succession(members []member) (old, successors []member) {
 		if at < 0 {
 			at = len(members)
 		}
-		if old = members[:at]; !h.recurs(&Group{members: old}) || len(h.Sayings[m.saying].terms) > terse {
+		if old = members[:at]; !h.recurs(old) || len(h.Sayings[m.saying].terms) > terse {
 			continue
 		}
 		said := words.Read(h.Sayings[m.saying].Text)
@@ -38,8 +34,9 @@ func (h *History) succession(members []member) (old, successors []member) {
 		if odds < hints || said.Passing() || said.Tentative() || said.Says("also|too ,|as well") {
 			continue
 		}
-		successors = h.followers(m, old, members[at:])
-		if len(successors) > 1 || len(successors) == 1 && odds > announces && !h.reaffirms(m, &said, old) {
+		keys := h.common(old, wanting)
+		successors = h.followers(m, old, members[at:], keys)
+		if len(successors) > 1 || len(successors) == 1 && odds > announces && !h.reaffirms(m, &said, old, keys) {
 			return old, successors
 		}
 	}
@@ -48,8 +45,8 @@ func (h *History) succession(members []member) (old, successors []member) {
 
 // reaffirms reports whether an announcement leads to what the members ask for, as "we moved to that in spring"
 // does, or has a clause that only says it again.
-func (h *History) reaffirms(m member, said *words.Sentence, members []member) bool {
-	s, keys := &h.Sayings[m.saying], h.keys(members)
+func (h *History) reaffirms(m member, said *words.Sentence, members []member, keys []int32) bool {
+	s := &h.Sayings[m.saying]
 	isKey := func(t term) bool { return !t.against && slices.Contains(keys, t.id) }
 	isNew := func(t term) bool { return t.against || h.isSolid(t) && h.share(members, having(t.id)) == 0 }
 	isGoal := func(t term) bool { return isKey(t) && t.at > 0 && said.Words[t.at-1].Is("to on with use using its") }
@@ -57,21 +54,14 @@ func (h *History) reaffirms(m member, said *words.Sentence, members []member) bo
 		slices.ContainsFunc(s.clauses[1:], func(c words.Span) bool { return s.any(c, isKey) && !s.any(c, isNew) })
 }
 
-// keys returns the stems that at least half of the members ask for.
-func (h *History) keys(members []member) []int32 {
-	return slices.DeleteFunc(slices.Clone(h.sum(members).touched), func(id int32) bool {
-		return h.stems[id].light || h.share(members, wanting(id)) < 0.5
-	})
-}
-
 func wanting(id int32) func(*Saying, words.Span) bool {
 	return func(s *Saying, _ words.Span) bool { t, ok := s.find(id); return ok && !t.against }
 }
 
 // followers returns an announcement and the brief sayings after it that take up a word which the old way
-// lacked, and leave out one that it had. It is nil when one of the later members goes on in the old way.
-func (h *History) followers(announcement member, old, later []member) []member {
-	keys, found := h.keys(old), []member{{announcement.saying, ^words.Span(0)}}
+// lacked, and leave out one of its keys. It is nil when one of the later members goes on in the old way.
+func (h *History) followers(announcement member, old, later []member, keys []int32) []member {
+	found := []member{{announcement.saying, ^words.Span(0)}}
 	departs := func(s *Saying, _ term) bool {
 		return len(s.terms) <= terse && slices.ContainsFunc(keys, func(id int32) bool { return !wanting(id)(s, 0) })
 	}

@@ -47,7 +47,7 @@ type Group struct {
 // candidates offers every group that spans two occasions.
 func (h *History) candidates(yield func(Group)) {
 	offer := func(g Group) {
-		if h.recurs(&g) {
+		if h.recurs(g.members) {
 			yield(g)
 		}
 	}
@@ -64,9 +64,9 @@ func (h *History) candidates(yield func(Group)) {
 	}
 }
 
-func (h *History) recurs(g *Group) bool {
-	n := len(g.members)
-	return n > 1 && h.apart(g.members[0], g.members[n-1])
+func (h *History) recurs(members []member) bool {
+	n := len(members)
+	return n > 1 && h.apart(members[0], members[n-1])
 }
 
 func (h *History) apart(a, b member) bool { return h.turnOf(a).occasion != h.turnOf(b).occasion }
@@ -163,6 +163,25 @@ func (h *History) share(members []member, pass func(*Saying, words.Span) bool) f
 		}
 	}
 	return n / float64(len(members))
+}
+
+// common returns the stems of the members, but for the light ones, that at least half of them have in this way.
+func (h *History) common(members []member, way func(id int32) func(*Saying, words.Span) bool) []int32 {
+	return slices.DeleteFunc(slices.Clone(h.sum(members).touched), func(id int32) bool {
+		return h.stems[id].light || h.share(members, way(id)) < 0.5
+	})
+}
+
+// leads returns those of the stems and their rivals that are not in general use, beside so many members.
+func (h *History) leads(ids []int32, members int) (found []int32) {
+	for _, id := range ids {
+		for _, stem := range append(h.rivals(id), id) {
+			if len(h.stems[stem].sayings) <= 3*members {
+				found = append(found, stem)
+			}
+		}
+	}
+	return found
 }
 
 func insisting(s *Saying, _ words.Span) bool { return s.insists }

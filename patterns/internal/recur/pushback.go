@@ -45,30 +45,26 @@ func (c *chooser) gather(g *Group) {
 		return
 	}
 	own := g.members
-	common := slices.DeleteFunc(slices.Clone(c.sum(own).touched), func(id int32) bool {
-		return c.stems[id].light || c.share(own, func(s *Saying, _ words.Span) bool { return c.names(s, id) }) < 0.5
-	})
+	common := c.common(own, c.naming)
 	fits := func(s *Saying, _ term) bool {
 		named := 0
 		for _, id := range common {
-			named += int(one(c.names(s, id)))
+			named += int(one(c.naming(id)(s, 0)))
 		}
 		more := c.ownWords(s, own, 1)
 		brief := more < 2 && len(s.terms) <= maxTerms && !s.cues.Has("failure", "observation")
 		// Among many requests, an everyday word turns up in a brief one by chance.
 		return (c.Short() || 2*named > len(common) || more == 0 && s.insists) && (brief || s.insists) && c.ownWords(s, own, 2) < 2
 	}
-	for _, id := range common {
-		for _, stem := range append(c.rivals(id), id) {
-			if len(c.stems[stem].sayings) <= 3*len(own) { // or it is in general use
-				c.join(g, c.uses(stem, fits))
-			}
-		}
+	for _, stem := range c.leads(common, len(own)) {
+		c.join(g, c.uses(stem, fits))
 	}
 }
 
-// names reports whether the saying has the stem, or a rival of it.
-func (h *History) names(s *Saying, id int32) bool {
+// naming passes the sayings that have the stem, or a rival of it.
+func (h *History) naming(id int32) func(*Saying, words.Span) bool {
 	rivals := h.rivals(id)
-	return s.any(^words.Span(0), func(t term) bool { return t.id == id || slices.Contains(rivals, t.id) })
+	return func(s *Saying, _ words.Span) bool {
+		return s.any(^words.Span(0), func(t term) bool { return t.id == id || slices.Contains(rivals, t.id) })
+	}
 }

@@ -33,7 +33,7 @@ func (h *History) rank(g *Group) bool {
 				kept = append(kept, m)
 			}
 		}
-		if g.members = kept; !h.recurs(g) {
+		if g.members = kept; !h.recurs(kept) {
 			return false
 		}
 		said = h.representatives(kept)

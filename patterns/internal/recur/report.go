@@ -44,11 +44,15 @@ type Quote struct {
 func (h *History) Quotes(g Group) []Quote {
 	const latest = 40
 	var quotes []Quote
+	peers := peersOf(g.members, maxPeers)
 	for _, m := range g.members[max(0, len(g.members)-latest):] {
 		s := &h.Sayings[m.saying]
 		q := Quote{s.Text, m.words, s.rides(m.words), s.Standing}
-		if passage := h.passage(m, peersOf(g.members, maxPeers)); passage != s.Text && !g.step {
-			q.Text, q.Words = passage, ^words.Span(0)
+		if !g.step {
+			q.Text = h.passage(m, peers)
+		}
+		if q.Text != s.Text {
+			q.Words = ^words.Span(0)
 		}
 		quotes = append(quotes, q)
 	}
@@ -79,12 +83,12 @@ func (h *History) Procedure(g Group) []Group {
 			}
 		}
 	}
+	if len(fullest) == 0 || h.isGoverned(fullest[0].member) {
+		return nil
+	}
 	slices.SortFunc(fullest, func(a, b line) int { return cmp.Compare(a.saying, b.saying) })
 	var groups []Group
 	for _, l := range fullest {
-		if h.isGoverned(l.member) {
-			return nil
-		}
 		l.group.step = true
 		groups = append(groups, l.group)
 	}

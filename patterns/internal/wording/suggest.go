@@ -24,8 +24,8 @@ func suggest(theme *lexicon.Theme, quotes []*quote) string {
 		}
 	}
 	suggestion := theme.Suggestion(said)
-	claim, named := words.ClaimOf(suggestion), map[string]bool{}
-	for _, w := range words.Parse(suggestion) {
+	stock, named := words.Read(suggestion), map[string]bool{}
+	for _, w := range stock.Words {
 		named[spelling(suggestion, w)] = true
 	}
 	uses := map[string]int{}
@@ -36,8 +36,8 @@ func suggest(theme *lexicon.Theme, quotes []*quote) string {
 			}
 		}
 	}
-	if !slices.ContainsFunc(claim.Terms(), func(w words.Word) bool { return said[w.Stem] }) ||
-		share(quotes, func(q *quote) bool { return q.disputes(suggestion) }) > 0.25 {
+	if !slices.ContainsFunc(stock.Words, func(w words.Word) bool { return !w.Stop && said[w.Stem] }) ||
+		share(quotes, func(q *quote) bool { return q.disputes(&stock) }) > 0.25 {
 		return ""
 	}
 	return suggestion
@@ -51,20 +51,21 @@ const (
 )
 
 // disputes reports whether the quote is about another deed than the suggestion, or takes the other side.
-func (q *quote) disputes(suggestion string) bool {
-	stems := words.Stems(suggestion)
-	other := slices.ContainsFunc(q.Words, func(w words.Word) bool {
-		return w.Against && !w.Light && !slices.Contains(stems, w.Stem) && !q.core.Has(slices.Index(q.Words, w))
-	})
+func (q *quote) disputes(suggestion *words.Sentence) bool {
+	other := false
+	for i, w := range q.Words {
+		other = other || w.Against && !w.Light && !q.core.Has(i) &&
+			!slices.ContainsFunc(suggestion.Words, func(ours words.Word) bool { return !ours.Stop && ours.Stem == w.Stem })
+	}
 	asksWhy := q.Says("why did you")
-	if other && asksWhy || q.Passing() && !words.Negated(suggestion) ||
+	if other && asksWhy || q.Passing() && !words.Negated(suggestion.Text) ||
 		q.Says(", i|ill|, im") && !q.Says("you|want|need|prefer") && !q.Orders() {
 		return true
 	}
 	misses := q.Says(missing) && !q.Says(waiving) || q.Says(", no") && strings.HasSuffix(q.Text, "?")
 	blames := q.Says(waiving) || q.Complains() && q.Says(", you|, youre") && !q.Clauses[0].Order && !q.Says("dont|not")
 	aside := false // it says when
-	for _, ours := range words.Parse(suggestion) {
+	for _, ours := range suggestion.Words {
 		aside = aside && !ours.Opens || ours.Is("before after until unless")
 		at := slices.IndexFunc(q.piece.Words, func(w words.Word) bool { return w.Stem == ours.Stem })
 		if at < 0 || ours.Stop || aside {
@@ -72,7 +73,7 @@ func (q *quote) disputes(suggestion string) bool {
 		}
 		unwanted := !misses && q.piece.Words[at].Against != blames
 		if ours.Against && !unwanted && (misses || blames || asksWhy || q.Orders()) ||
-			!ours.Against && unwanted && (q.Orders() || !strings.Contains(suggestion, " only ")) {
+			!ours.Against && unwanted && (q.Orders() || !strings.Contains(suggestion.Text, " only ")) {
 			return true
 		}
 	}

@@ -39,7 +39,7 @@ var (
 	code      = regexp.MustCompile("`|\\w/\\w|[a-z][A-Z]|\\w_\\w|\\w\\(\\)|\\w\\.\\w")
 	momentary = regexp.MustCompile(`(?i)\b(?:i|my|this|these|those|now|just|current|` +
 		`today|yesterday|already|still|was|were|again)\b`)
-	// unfit finds a command of the agent's, a condition that was left behind, half a verb, a link to one ticket,
+	// unfit finds a command of the agent's, a condition that was left behind, half a verb or phrase, a link to one ticket,
 	// a redaction, a second thought, and a bracket or quote that the piece does not close.
 	unfit = regexp.MustCompile(`^[/\[]|^(?:If (?:so|yes|not)|In that case|Otherwise)\b|` +
 		`^Do not you\b|(?:instead of| over|, not)\.$|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
