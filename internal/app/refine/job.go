@@ -13,6 +13,7 @@ import (
 
 const (
 	allowanceKey = "refine.allowance"
+	agreedKey    = "refine.agreed"
 	// leastNewTurns is the least that is worth a call which nobody asked for.
 	leastNewTurns = 10
 	// allowancePeriod is a little under a week, so that a weekly job which ran late once is not held back.
@@ -40,15 +41,30 @@ func Job(a *app.App) schedule.Job {
 	}}
 }
 
+// hasAgreed reports whether the person has agreed to all of [Contents]. A schedule that first ran under a release
+// which sent no files, options or plans goes without them, until the person says yes to a pass.
+func hasAgreed(ctx context.Context, a *app.App, ranBefore bool) (agreed bool, err error) {
+	if !ranBefore {
+		return true, a.Store.SetState(ctx, agreedKey, true)
+	}
+	_, err = a.Store.State(ctx, agreedKey, &agreed)
+	return agreed, err
+}
+
 func runScheduled(ctx context.Context, a *app.App, model Asker) error {
 	var spent allowance
-	if _, err := a.Store.State(ctx, allowanceKey, &spent); err != nil {
+	ranBefore, err := a.Store.State(ctx, allowanceKey, &spent)
+	if err != nil {
+		return err
+	}
+	agreed, err := hasAgreed(ctx, a, ranBefore)
+	if err != nil {
 		return err
 	}
 	if a.Now().Sub(spent.Since) >= allowancePeriod {
 		spent = allowance{Since: a.Now()}
 	}
-	plan, err := newPlan(ctx, a, a.Config.Refine, "", a.Config.Refine.MaxTokens)
+	plan, err := (&Plan{app: a, config: a.Config.Refine, narrow: !agreed}).cover(ctx, "", a.Config.Refine.MaxTokens)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func NewOffer(ctx context.Context, a *app.App, project string) (*Offer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoOffer, err)
 	}
-	plan, err := newPlan(ctx, a, a.Config.Refine, project, a.Config.Refine.MaxTokens)
+	plan, err := (&Plan{app: a, config: a.Config.Refine}).cover(ctx, project, a.Config.Refine.MaxTokens)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +93,9 @@ func (o *Offer) Terms() string {
 
 // Send is [Plan.Run] with the offer's model. Call it only after a yes.
 func (o *Offer) Send(ctx context.Context, report func(Outcome)) error {
+	if err := o.app.Store.SetState(ctx, agreedKey, true); err != nil {
+		return err
+	}
 	return o.Run(ctx, o.model, report)
 }
 

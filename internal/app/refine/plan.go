@@ -31,6 +31,7 @@ type Plan struct {
 
 	app    *app.App
 	config config.Refine
+	narrow bool // see hasAgreed
 }
 
 // Request is one stretch of a project's history that no model has read.
@@ -49,25 +50,24 @@ type Request struct {
 
 // NewPlan covers one project, or with "" all that are not excluded, the most recently used first.
 func NewPlan(ctx context.Context, a *app.App, cfg config.Refine, project string) (*Plan, error) {
-	return newPlan(ctx, a, cfg, project, math.MaxInt)
+	return (&Plan{app: a, config: cfg}).cover(ctx, project, math.MaxInt)
 }
 
-// newPlan takes no further project once the requests would cost more than enough tokens.
-func newPlan(ctx context.Context, a *app.App, cfg config.Refine, project string, enough int) (*Plan, error) {
-	projects, err := a.Store.Projects(ctx)
+// cover adds the requests, and takes no further project once they would cost more than enough tokens.
+func (p *Plan) cover(ctx context.Context, only string, enough int) (*Plan, error) {
+	projects, err := p.app.Store.Projects(ctx)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{app: a, config: cfg}
-	for _, p := range projects {
-		if project != "" && p.Path != project || p.Turns == 0 || a.Config.Excludes(p.Path) {
+	for _, project := range projects {
+		if only != "" && project.Path != only || project.Turns == 0 || p.app.Config.Excludes(project.Path) {
 			continue
 		}
-		planned := len(plan.Requests)
-		if err := plan.add(ctx, p.Path); err != nil {
-			return nil, fmt.Errorf("plan %s: %w", p.Path, err)
+		planned := len(p.Requests)
+		if err := p.add(ctx, project.Path); err != nil {
+			return nil, fmt.Errorf("plan %s: %w", project.Path, err)
 		}
-		for _, r := range plan.Requests[planned:] {
+		for _, r := range p.Requests[planned:] {
 			if !r.isSmall() {
 				enough -= r.cost()
 			}
@@ -76,7 +76,7 @@ func newPlan(ctx context.Context, a *app.App, cfg config.Refine, project string,
 			break
 		}
 	}
-	return plan, nil
+	return p, nil
 }
 
 // load reads all that a project's requests are made from.
@@ -89,6 +89,11 @@ func (p *Plan) load(ctx context.Context, project string) (page, state, []entry, 
 	history, err := loadHistory(ctx, p.app, project)
 	if err != nil {
 		return page, state, nil, err
+	}
+	if p.narrow {
+		return page, state, slices.DeleteFunc(history.entries, func(e entry) bool {
+			return !e.isTurn() && e.aside != asideBug
+		}), nil
 	}
 	written, err := review.Existing(ctx, p.app, project)
 	page.setting = page.describe(history.habits, written, p.requestTokens())

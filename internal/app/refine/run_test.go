@@ -248,6 +248,37 @@ func TestScheduledPassesShareAWeeksCap(t *testing.T) {
 	}
 }
 
+func TestAScheduleSendsOnlyWhatWasAgreedTo(t *testing.T) {
+	const entry, plan = "A sum is a count of the smallest coin.", "# Split the cart"
+	for name, tt := range map[string]struct{ older, saidYes, whole bool }{
+		"a new schedule":     {whole: true},
+		"an older one":       {older: true},
+		"older, after a yes": {older: true, saidYes: true, whole: true},
+	} {
+		s, now := newShop(t), monday
+		s.app.Now = func() time.Time { return now }
+		s.write("CLAUDE.md", "- "+entry+"\n")
+		if tt.older {
+			s.check(s.app.Store.SetState(t.Context(), allowanceKey, allowance{Since: now}))
+		}
+		if tt.saidYes {
+			s.check((&Plan{app: s.app}).Offer(nil).Send(t.Context(), nil))
+		}
+		for week := range 2 {
+			now = now.AddDate(0, 0, 7)
+			s.chatter(leastNewTurns)
+			s.add(apptest.Prompt("rework the cart"), call(record.ActionPlan, plan), apptest.Output(plan, "", record.OutcomeOK))
+			model := &reader{answer: func(string) string { return `{"patterns": []}` }}
+			s.check(runScheduled(t.Context(), s.app, model))
+			sent := strings.Join(model.prompts, "")
+			if !strings.Contains(sent, "rework the cart") || strings.Contains(sent, entry) != tt.whole ||
+				strings.Contains(sent, plan) != tt.whole {
+				t.Errorf("%s, week %d, sent:\n%s", name, week, sent)
+			}
+		}
+	}
+}
+
 func TestARequestNamesTheScriptThatRan(t *testing.T) {
 	s := newShop(t)
 	s.add(apptest.Prompt("do the weekly report"), apptest.Shell("python3 scripts/report.py --week 3"),
