@@ -80,19 +80,21 @@ func (h *History) WithoutOpposites(g Group) Group {
 	return g
 }
 
-// setsValue reports whether a value is insisted on, or said on two occasions. Those that are
-// neither, as in "review 412" and "review 97", name the day's work, and a new one reverses nothing.
+// setsValue reports whether a value is insisted on, or is one of a few and said on two occasions. Others,
+// as in "review 412" and "review 97", name the day's work, and a new one reverses nothing.
 func (s stanceReader) setsValue(members []member) bool {
-	first := map[string]member{}
+	const few = 3
+	first, repeated := map[string]member{}, false
 	for _, m := range members {
 		for _, v := range s.stance(m).Values() {
-			if earlier, seen := first[v]; s.Sayings[m.saying].insists || seen && s.apart(earlier, m) {
+			if s.Sayings[m.saying].insists {
 				return true
 			}
-			first[v] = m
+			earlier, seen := first[v]
+			first[v], repeated = m, repeated || seen && s.apart(earlier, m)
 		}
 	}
-	return false
+	return repeated && len(first) <= few
 }
 
 func (s *stance) opposes(other *stance) bool { return s.Opposed(other.Claim) }
