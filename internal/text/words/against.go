@@ -24,7 +24,7 @@ func markAgainst(list []Word) {
 			against = !against // "never push without testing" asks for tests
 		case negates(list, i):
 			against = true
-		case endsNegation(w.Stem):
+		case endsNegation(w.Stem) && !strings.HasPrefix(w.Text, "exception"):
 			against = false
 		case !w.Stop || isNumber(*w):
 			w.Against = against

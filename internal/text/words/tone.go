@@ -25,7 +25,8 @@ var (
 	muses     = tone("musing")
 	passes    = tone("momentary")
 	changes   = logOdds("change")
-	specifies = logOdds("requirement")
+	idles     = logOdds("idle")
+	enters    = logOdds("entry")
 )
 
 // Lasting reports whether the sentence says that it holds beyond the task at hand.
@@ -37,8 +38,12 @@ func (s *Sentence) Lasting() bool {
 // Recounts reports whether the sentence only tells what was done once, is done elsewhere, or keeps happening.
 func (s *Sentence) Recounts() bool { return reports(s) }
 
-// RequirementOdds is the log odds that the sentence, however firm, is about the one feature that is being built.
-func (s *Sentence) RequirementOdds() float64 { return specifies(s) }
+// IdleOdds is the log odds that the text, however like a rule, is none: it jokes, quotes somebody, reports a
+// fault, or is about one day or one feature. A reproach is not idle.
+func (s *Sentence) IdleOdds() float64 { return idles(s) }
+
+// EntryOdds is the log odds that the sentence can stand in an instruction file as it is.
+func (s *Sentence) EntryOdds() float64 { return enters(s) }
 
 // ChangeOdds is the log odds that the sentence tells that a way of doing things has changed.
 func (s *Sentence) ChangeOdds() float64 { return changes(s) }

@@ -16,7 +16,7 @@ func TestTonesInUnseenWordings(t *testing.T) {
 	}
 	for tone, has := range map[string]func(*words.Sentence) bool{
 		"permission":  func(s *words.Sentence) bool { return words.GrantsPermission(s.Text) },
-		"requirement": func(s *words.Sentence) bool { return s.RequirementOdds() > 0 },
+		"requirement": func(s *words.Sentence) bool { return s.IdleOdds() > 0.5 },
 		"sarcasm":     (*words.Sentence).Sarcastic,
 		"warning":     (*words.Sentence).Warns,
 		"pleasantry":  (*words.Sentence).Pleasantry,

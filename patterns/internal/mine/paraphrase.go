@@ -158,7 +158,7 @@ func (m *Miner) unworded(sentences []sentence) []record.Pattern {
 		if taken[seed.cited.Ref] || occasions < 2 {
 			continue
 		}
-		p := wording.Describe(m.lexicon, []recur.Quote{{Text: seed.Text, Words: ^words.Span(0)}}, nil).Pattern
+		p := wording.Describe(m.lexicon, []recur.Quote{{Text: seed.Text, Words: ^words.Span(0)}}, nil, 0).Pattern
 		if p.NeedsWording || p.Kind == record.PatternWorkflow || words.GrantsPermission(p.Title) {
 			continue
 		}

@@ -16,6 +16,8 @@ const (
 	doubtful = -1.5
 	// habit is the number of occasions from which an errand with no steps to it is worth a look.
 	habit = 6
+	// What recurs is taken for no instruction from these probabilities. A long history's links have weeded out much.
+	idleIfShort, idle = 0.6, 0.75
 )
 
 // spoken returns the patterns in the person's own words.
@@ -46,11 +48,18 @@ func (m *Miner) spoken() []record.Pattern {
 }
 
 func (m *Miner) describe(g recur.Group) wording.Wording {
-	w := wording.Describe(m.lexicon, m.history.Quotes(g), g.Theme)
+	var caution float64
+	switch {
+	case len(g.Reverses) > 0:
+		caution = -1 // what takes a rule's place is a rule
+	case !m.history.Short():
+		caution = 1.5 // most of what a long history repeats is a step of some routine
+	}
+	w := wording.Describe(m.lexicon, m.history.Quotes(g), g.Theme, caution)
 	var lines []string
 	var rules []wording.Wording
 	for _, group := range m.history.Procedure(g) {
-		part := wording.Describe(m.lexicon, m.history.Quotes(group), nil)
+		part := wording.Describe(m.lexicon, m.history.Quotes(group), nil, 0)
 		if part.Step != "" && !slices.Contains(lines, part.Step) {
 			if lines = append(lines, part.Step); !words.IsErrand(part.Step) {
 				rules = append(rules, part)
@@ -73,8 +82,6 @@ func (m *Miner) describe(g recur.Group) wording.Wording {
 // which an errand or a leave to merge, deploy, publish or delete cannot: it reports false for those.
 func (m *Miner) chooseKind(w *wording.Wording) bool {
 	n, permits := w.Occasions(), words.GrantsPermission(w.Title)
-	// What a long history keeps asking for in passing is mostly a step of some routine.
-	w.Bare = w.Bare || w.Casual && !m.history.Short()
 	if w.Kind != record.PatternWorkflow && !permits && !w.Bare {
 		return true
 	}
@@ -90,12 +97,13 @@ func (m *Miner) chooseKind(w *wording.Wording) bool {
 	return !permits && !w.Errand || n >= habit || n > 2 && !m.history.Short()
 }
 
-// isDoubtful recognises a chore such as "commit and push", one feature's requirement and, in a short history, a stray remark.
+// isDoubtful recognises a chore such as "commit and push", idle talk and, in a short history, a stray remark.
 func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	bare := !slices.ContainsFunc(words.Parse(w.Title), func(word words.Word) bool {
 		limits := word.Against || words.Among(word.Stem, "always before after first under below most least")
 		return limits || !word.Stop && !word.Light && !lexicon.IsChore(word.Stem)
 	})
-	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) || m.history.Specifies(g) ||
+	isIdle := w.Idle > idle || w.Idle > idleIfShort && m.history.Short()
+	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) || isIdle && len(w.Steps) == 0 ||
 		m.history.Short() && w.NeedsWording && g.Theme == nil && w.Occasions() < 3
 }

@@ -34,10 +34,9 @@ func (h *History) Evidence(g Group) []record.Evidence {
 
 // Quote is a sentence of a group.
 type Quote struct {
-	Text     string
-	Words    words.Span // those that put it in the group
-	Rides    bool       // it follows another request or remark in its turn
-	Standing float64    // the log odds that it is meant to last
+	Text  string
+	Words words.Span // those that put it in the group
+	Rides bool       // it follows another request or remark in its turn
 }
 
 // Quotes returns the group's latest sentences, with those that keep coming with them.
@@ -47,7 +46,7 @@ func (h *History) Quotes(g Group) []Quote {
 	peers := peersOf(g.members, maxPeers)
 	for _, m := range g.members[max(0, len(g.members)-latest):] {
 		s := &h.Sayings[m.saying]
-		q := Quote{s.Text, m.words, s.rides(m.words), s.Standing}
+		q := Quote{s.Text, m.words, s.rides(m.words)}
 		if !g.step {
 			q.Text = h.passage(m, peers)
 		}
@@ -132,22 +131,4 @@ func (h *History) vectorOf(stems []string) vector {
 	h.scratch.reset()
 	h.scratch.add(s.terms)
 	return h.scratch.unit()
-}
-
-// Specifies reports whether the group is about the one feature that was being built. That is explained
-// anew each time, so what comes back word for word, or as a rule, has the benefit of the doubt.
-func (h *History) Specifies(g Group) bool {
-	const reworded, verbatim = -1.4, 1.0 // log odds
-	if h.share(g.members, ruling) > 0.6 {
-		return false
-	}
-	bar, peers, sum := reworded, peersOf(g.members, maxPeers), 0.0
-	if h.cohesion(peers) > 0.8 {
-		bar = verbatim
-	}
-	for _, m := range peers {
-		said := words.Read(h.Sayings[m.saying].Text)
-		sum += said.RequirementOdds() - bar
-	}
-	return sum > 0
 }

@@ -21,27 +21,34 @@ type tone struct {
 	weight float64
 	// lacks picks the real sentences that surely lack it. They teach it how people really write.
 	lacks func(label *labelledTurn, carriesPattern bool) bool
+	// broad is true when it spans many kinds of talk, so that it needs more words and leans on each less.
+	broad bool
 }
 
 func noSentence(*labelledTurn, bool) bool           { return false }
 func anySentence(*labelledTurn, bool) bool          { return true }
 func carriers(_ *labelledTurn, carries bool) bool   { return carries }
 func uncorrecting(label *labelledTurn, _ bool) bool { return !label.Correction }
+func oneOff(label *labelledTurn, carries bool) bool { return !carries && !label.Standing }
 
-const orders = "lasting rule limit permission request errand "
+const (
+	orders = "lasting rule limit permission request errand "
+	talk   = "musing report sarcasm pleasantry symptom chatter passing idle-foreign "
+)
 
 var tones = []tone{
-	{"permission", "lasting rule limit", 1.2, noSentence},
-	{"requirement", "lasting rule limit reminder convention habit errand", 1.5, carriers},
-	{"errand request", "rule reminder convention", 1, noSentence},
-	{"sarcasm", orders + "pleasantry report musing momentary complaint reminder requirement", 1.8, anySentence},
-	{"warning", orders + "pleasantry report musing momentary complaint", 5, anySentence},
-	{"pleasantry", orders + "report musing momentary complaint warning", 3, carriers},
-	{"report", orders + "pleasantry musing momentary warning", 5, carriers},
-	{"complaint", orders + "pleasantry musing momentary", 5, uncorrecting},
-	{"musing", orders + "pleasantry report momentary complaint warning", 5, carriers},
-	{"change", orders + "addition reminder convention report musing momentary", 3, anySentence},
-	{"momentary", orders + "pleasantry report musing complaint warning", 5, carriers},
+	{"permission", "lasting rule limit", 1.2, noSentence, false},
+	{"idle " + talk + "requirement requirement momentary", "standing plain lasting rule reminder convention habit limit", 1, carriers, true},
+	{"entry rule convention plain", talk + "unfit errand request routine complaint warning", 1, oneOff, true},
+	{"errand request", "rule reminder convention", 1, noSentence, false},
+	{"sarcasm", orders + "pleasantry report musing momentary complaint reminder requirement", 1.8, anySentence, false},
+	{"warning", orders + "pleasantry report musing momentary complaint", 5, anySentence, false},
+	{"pleasantry", orders + "report musing momentary complaint warning", 3, carriers, false},
+	{"report", orders + "pleasantry musing momentary warning", 5, carriers, false},
+	{"complaint", orders + "pleasantry musing momentary", 5, uncorrecting, false},
+	{"musing", orders + "pleasantry report momentary complaint warning", 5, carriers, false},
+	{"change", orders + "addition reminder convention report musing momentary", 3, anySentence, false},
+	{"momentary", orders + "pleasantry report musing complaint warning", 5, carriers, false},
 }
 
 // writeTones fits each tone, and writes its weights into the folder.
@@ -61,8 +68,10 @@ func writeTones(projects []*project, dir string) error {
 
 // fit fits twice: the second time with only the features that mattered, so that the model is quick to load.
 func (t tone) fit(projects []*project) model.Linear {
-	const kept = 3000
-	belief := prior{firmness: 0.1, wordsFirm: 0.15, steps: 1500}
+	kept, belief := 3000, prior{firmness: 0.1, wordsFirm: 0.15, steps: 1500}
+	if t.broad {
+		kept, belief.wordsFirm = 8000, 1.5
+	}
 	examples := slices.Concat(toneExamples(t.lists, 1, t.weight), toneExamples(t.others, 0, 1), t.lacking(projects))
 	first := fit(examples, belief)
 	sizes := slices.Collect(maps.Values(first))

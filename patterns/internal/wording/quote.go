@@ -3,7 +3,6 @@ package wording
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"minectl/internal/text/words"
 	"minectl/patterns/internal/lexicon"
@@ -16,20 +15,18 @@ type form int
 const (
 	remark    form = iota // a symptom, a complaint or a question
 	statement             // "the API lives in services/api"
+	unknown               // none of these, such as "diagrams in Mermaid"
 	norm                  // "timestamps must be UTC", "no default exports"
 	order                 // "store timestamps in UTC"
 )
 
-// The lengths, in words, from which a sentence is likely, and very likely, to be about one task.
-const short, long = 10, 25
-
 // quote is a sentence of a group, and the title that it would make.
 type quote struct {
 	lexicon.Sentence
-	core     words.Span     // the words that put it in the group
-	piece    words.Sentence // the clauses around them, which can stand alone
-	reason   string
-	standing float64 // the log odds that it is meant to last
+	core   words.Span     // the words that put it in the group
+	piece  words.Sentence // the clauses around them, which can stand alone
+	reason string
+	idle   float64 // the log odds that it is no instruction that lasts
 
 	title  string
 	form   form
@@ -40,14 +37,15 @@ type quote struct {
 	urges  bool    // it is added to another request, or said as a reminder
 	recurs float64 // the share of the title's content that other quotes have too
 	gain   float64 // how much of what recurs the title has
-	sound  bool    // the title tells an agent that has seen nothing else what was meant
+	sound  bool    // the title says what was meant, and points at nothing outside itself
+	ease   float64 // from 0, the title can be an entry as it stands
 }
 
-func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
+func readQuotes(reader *lexicon.Reader, said []recur.Quote, caution float64) []*quote {
 	quotes, shared := make([]*quote, len(said)), map[string]float64{}
-	misses, uses := false, false
+	uses := false
 	for i, s := range said {
-		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words, standing: s.Standing}
+		q := &quote{Sentence: reader.ReadCues(s.Text), core: s.Words}
 		q.urges = s.Rides || q.Rules() || q.Complains() || q.Says("also|too|as well|, and|ensure")
 		stems := map[string]bool{}
 		for _, w := range q.Words {
@@ -56,7 +54,6 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 		for stem := range stems {
 			shared[stem]++
 		}
-		misses = misses || q.Says("forgot|missing|where is|wheres|where are|you didnt|still no|there no")
 		quotes[i], uses = q, uses || q.Says("use")
 	}
 	for stem, n := range shared {
@@ -64,16 +61,22 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote) []*quote {
 			shared[stem] = (n - 1) / float64(len(said)-1)
 		}
 	}
-	insisting := share(quotes, (*quote).insists)
+	insisting, misses := share(quotes, (*quote).insists), slices.ContainsFunc(quotes, (*quote).misses)
 	for _, q := range quotes {
 		q.cut(shared)
 		q.word(uses)
 		q.weigh(shared)
 		// Beside "you forgot the changelog", "no changelog" and "the changelog isn't updated" miss one.
 		lacks := strings.HasPrefix(q.title, "No ") || q.form == statement && words.Negated(q.title)
-		q.sound = q.isSound(shared, insisting, len(quotes) > 2) && (!misses || !lacks)
+		title := words.Read(q.title)
+		q.sound = q.isSound(&title, shared) && (!misses || !lacks)
+		q.judge(&title, quotes, insisting-caution)
 	}
 	return quotes
+}
+
+func (q *quote) misses() bool {
+	return q.Says("forgot|missing|where is|wheres|where are|you didnt|still no|there no")
 }
 
 func (q *quote) insists() bool {
@@ -130,6 +133,9 @@ func (q *quote) mayStartAt(clause int) bool {
 	if first := q.Words[c.From]; first.Text == "and" && !first.Opens && describes {
 		return false // "the keys are renewed and present in the vault"
 	}
+	if q.Words[c.From].Text == "no" && !q.Clauses[clause-1].Order && c.From > 3 && !q.Complains() {
+		return false // "integration tests hit the database, no mocks"
+	}
 	if !c.Order && (c.Head == c.To || !q.Clauses[clause-1].Order && q.Clauses[clause-1].Head < c.From-2) &&
 		!q.Says(", "+q.Words[c.From].Text+" ,") {
 		return false
@@ -181,88 +187,5 @@ func (q *quote) weigh(shared map[string]float64) {
 	}
 	q.recurs = recurring / max(content, 0.1)
 	limited := q.piece.Says("unless|except|until|before|after|when|only")
-	for _, bonus := range []bool{wanted && unwanted, q.Rules(), q.reason != "", limited} {
-		if bonus {
-			q.gain += 0.35
-		}
-	}
-}
-
-// isSound reports whether the title can stand as it is. What only this quote says may be
-// about one task, so the less plainly it is a rule, the more of it must recur.
-func (q *quote) isSound(shared map[string]float64, insisting float64, repeated bool) bool {
-	title, insisted := words.Read(q.title), insisting >= 0.5
-	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
-		unfit.MatchString(q.title) {
-		return false
-	}
-	for i, w := range title.Words {
-		particular := strings.ContainsFunc(w.Text, unicode.IsDigit) && (!insisted || len(w.Text) > 3) ||
-			code.MatchString(q.title[w.Start:w.End])
-		if particular && shared[w.Stem] < 0.3 && !q.Rules() && !w.Against || title.Names(i) ||
-			dangles(title.Words, i) && !strings.Contains(q.title[w.End:], ": ") {
-			return false
-		}
-	}
-	switch {
-	case !slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }) &&
-		len(words.ClaimOf(q.title).Values()) == 0:
-		return false
-	case q.piece.Lasting() && !q.piece.Says("no longer") && q.form != statement && len(title.Words) <= long:
-		return q.recurs > 0
-	case len(title.Words) > short:
-		return q.recurs > 0.9 && q.form != statement && repeated && (q.insists() || len(title.Words) <= long) &&
-			len(q.Words) < words.MaxWords
-	case q.form == statement:
-		return (insisted || q.Rules()) && q.recurs >= 0.5
-	case insisted && q.insists() && repeated:
-		return q.recurs > 0.2
-	case q.Rules() || q.bans || q.firm && insisting > 0.3:
-		return q.recurs >= 0.5
-	default:
-		return q.recurs >= 0.85 && (repeated || q.firm || strings.ContainsFunc(q.title, unicode.IsDigit)) ||
-			insisted && repeated && q.recurs >= 0.5
-	}
-}
-
-// merit orders the quotes as titles.
-func (q *quote) merit() float64 {
-	merit := q.gain + [...]float64{remark: -1, statement: -0.8, norm: -0.5, order: 0}[q.form]
-	if q.sound {
-		if merit += 100; !q.errand {
-			merit += 100
-		}
-		if q.firm {
-			merit += 0.5
-		}
-	}
-	return merit
-}
-
-// dangles reports whether the word refers to something that the title does not name.
-func dangles(list []words.Word, i int) bool {
-	switch list[i].Text {
-	case "his", "her", "accordingly", "ones", "ill", "im", "myself":
-		return true
-	case "both":
-		return !slices.ContainsFunc(list[i:min(len(list), i+4)], func(w words.Word) bool { return w.Text == "and" })
-	case "i", "my":
-		return i == 0 || !list[i-1].Is("unless until if when before after without")
-	case "above", "below", "latter", "former", "one":
-		return i > 0 && list[i-1].Text == "the" || i+1 == len(list) || list[i+1].Opens ||
-			list[i+1].Stop && !unicode.IsDigit(rune(list[i+1].Text[0]))
-	case "these", "those", "this":
-		return i+1 == len(list) || !list[i+1].Is("repo repository project codebase machine laptop computer box")
-	case "that", "it", "them":
-		named := false
-		for _, w := range list[min(i, 1) : i+1] {
-			if named && (w.Opens || w.Is("and then that when whenever if unless until before after once while")) {
-				return false
-			}
-			named = named || !w.Stop && !w.Light
-		}
-		return i == 0 || list[i].Text != "that" || !words.Among(list[i-1].Stem, "ensure anyth everyth")
-	default:
-		return false
-	}
+	q.gain += when(wanted && unwanted, 0.35) + when(q.Rules(), 0.35) + when(q.reason != "", 0.35) + when(limited, 0.35)
 }

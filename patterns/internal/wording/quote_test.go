@@ -14,7 +14,7 @@ func TestHalfOfADescriptionIsNoOrder(t *testing.T) {
 	last := len(words.Parse(said)) - 1
 	quotes := readQuotes(lexicon.NewReader(), []recur.Quote{
 		{Text: said, Words: words.Range(last, last+1)}, {Text: "look in the vault", Words: words.Range(3, 4)},
-	})
+	}, 0)
 	if got := quotes[0].piece.Text; !strings.Contains(got, "are renewed") {
 		t.Errorf("the piece is %q", got)
 	}

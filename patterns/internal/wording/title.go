@@ -24,6 +24,8 @@ var (
 		`(?:do not|don['’]?t) forget|(?:you['’]re|you are) supposed|(?:add|save) (?:this )?to (?:your )?memory)(?: to|[:,])? `)
 	// recollects finds a report that leaves out its subject: "never tried it", "always making things up".
 	recollects = regexp.MustCompile(`(?i)^(?:always|never) (?:\w{3,}ing|\w{2,}[^be\W]ed|seen|got|heard|knew|understood)\b`)
+	// absolute finds an "always" or a "never" that is the person's own, and no part of a text that they ask for.
+	absolute = regexp.MustCompile(`(?:^|[,;.] |\b(?:and|but) )(?i:always|never) `)
 	// trailing is what closes a request without being part of it.
 	trailing = regexp.MustCompile(`(?i)(?:[\s,]+(?:as well|too|again|thanks|thank you|cheers|please|pls|plz|for me|though|and|then|然后|然後|` +
 		`from now on|going forward|remember)\b|, ok(?:ay)?\b|[\s.,;:!?。！？，…\\\p{So}\x{fe0f}-])*$`)
@@ -42,7 +44,8 @@ var (
 	// unfit finds a command of the agent's, a condition that was left behind, half a verb or phrase, a link to one ticket,
 	// a redaction, a second thought, and a bracket or quote that the piece does not close.
 	unfit = regexp.MustCompile(`^[/\[]|^(?:If (?:so|yes|not)|In that case|Otherwise)\b|` +
-		`^Do not you\b|(?:instead of| over|, not)\.$|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
+		`^(?:I d|D)o not (?:you|have|need|want|like|care|see|know|think)\b|` +
+		`(?:instead of| over|, not| sa(?:ys?|id|ying))\.$|^Be (?:\w+ing|\w+ed|of)\b|https?://\S+/\d+|\[REDACTED|[.\n] +(?i:actually|sorry|oops|er|wait|hmm+)\b|` +
 		`\([^)]*$|^[^(]*\)|\[[^\]]*$|^[^"]*"[^"]*$|^[^` + "`]*`[^`]*$")
 )
 
@@ -58,7 +61,7 @@ func (q *quote) word(saidUse bool) {
 	}
 	c := s.Clauses[first]
 	start := c.Head
-	for start > c.From && (!c.Order && !isInterjection(s.Words[start-1]) || keepsMeaning(s.Words[start-1])) {
+	for start > c.From && (!c.Order && !isInterjection(s.Words, start-1) || keepsMeaning(s.Words[start-1])) {
 		start--
 	}
 	text := s.Text[begin(s, start):]
@@ -72,8 +75,8 @@ func (q *quote) word(saidUse bool) {
 		}
 	}
 	q.form, q.bans = q.formOf(s, c), words.Negated(text) && s.Says(banningPhrases)
-	if q.form == remark && len(s.Clauses) == first+2 && c.To-start <= 2 && s.Words[c.To].Stem == "not" &&
-		!s.Words[start].Stop && !s.Complains() {
+	if q.form == unknown && len(s.Clauses) == first+2 && c.To-start <= 2 && s.Words[c.To].Stem == "not" &&
+		!s.Words[start].Stop {
 		if q.form = norm; saidUse { // "pnpm, not npm"
 			q.form, text = order, "use "+text
 		}
@@ -86,8 +89,9 @@ func (q *quote) word(saidUse bool) {
 	}
 }
 
-func isInterjection(w words.Word) bool {
-	return w.Is("no nope ok okay yes yeah so and but also then again remember please well oh hey actually")
+func isInterjection(list []words.Word, i int) bool {
+	return list[i].Is("nope ok okay yes yeah so and but also then again remember please well oh hey actually") ||
+		list[i].Is("no") && list[i+1].Opens
 }
 
 // keepsMeaning reports whether a word that may stand before an order is part of it.
@@ -105,12 +109,8 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 	case s.Complains(), s.Recounts(), s.Warns(), recollects.MatchString(s.Text),
 		s.Says("you can|you could|you may") && !s.Says("if you can|where you can|when you can"):
 		return remark
-	case first.Order && !words.Negated(s.Text) && s.Says("again ,") && !s.Says(", again ,"):
-		return remark // a second try, or sarcasm
-	case s.Says("dont have|dont need|dont want|dont like|you should have|you shouldnt have|should never have|you didnt"):
+	case s.Says("you dont have|you dont need|you should have|you shouldnt have|should never have|, you didnt"):
 		return remark
-	case first.Order && !words.Negated(s.Text) && s.Says("and it|and you|and were|and ill|and we"):
-		return remark // "do that and it breaks" warns against it
 	case first.Order && last != first && isAfterthought(s, last):
 		return remark
 	case first.Order && head.Text == "not":
@@ -119,7 +119,7 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		return norm
 	case first.Order, conditional:
 		return order
-	case q.Cues.Has("failure", "observation") && !q.Rules(), s.Says(", always a|, always the|, you have") && !s.Says("have to"):
+	case q.Cues.Has("failure", "observation") && !q.Rules():
 		return remark
 	case s.Says("should|must|shouldnt|mustnt|has to|have to|need to|needs to|always|never|belong|belongs|go in|" +
 		"goes in|go through"):
@@ -129,7 +129,7 @@ func (q *quote) formOf(s *words.Sentence, first words.Clause) form {
 		!s.Says("wrong|incorrect|missing|red|stale|slow|bad|down|outdated|out of date|out of sync|empty|gone"):
 		return statement
 	default:
-		return remark
+		return unknown
 	}
 }
 
@@ -149,7 +149,7 @@ func (q *quote) asQuoted() string {
 	text := q.piece.Text
 	if unfit.MatchString(text) {
 		text = q.Text
-	} else if list := q.piece.Words; len(list) > 2 && isInterjection(list[0]) && list[0].Text != "no" {
+	} else if list := q.piece.Words; len(list) > 2 && isInterjection(list, 0) && list[0].Text != "no" {
 		text = text[begin(&q.piece, 1):]
 	}
 	return plain.Clip(home.ReplaceAllString(strings.TrimRight(text, " ,;"), "~"), maxRunes)

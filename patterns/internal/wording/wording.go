@@ -14,6 +14,7 @@ import (
 	"minectl/internal/record"
 	"minectl/internal/text/words"
 	"minectl/patterns/internal/lexicon"
+	"minectl/patterns/internal/model"
 	"minectl/patterns/internal/recur"
 )
 
@@ -26,19 +27,19 @@ type Wording struct {
 	Step string
 	// Bare is true when the title says neither when nor how. It may name a skill, and is no entry.
 	Bare bool
-	// Casual is true when little in the title or the other quotes sounds meant to last, or they hardly say the same.
-	Casual bool
 	// Errand is true when they only keep asking for a piece of work.
 	Errand bool
 	// Undecided is true when they mostly wonder what to do, or speak of the moment.
 	Undecided bool
 	// Unsettled is true then, and also when they only ask how things stand.
 	Unsettled bool
+	// Idle is the probability that they are no instruction that lasts, whatever their shape.
+	Idle float64
 }
 
-// Describe words a group of sentences. The theme may be nil.
-func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) Wording {
-	quotes := readQuotes(reader, said)
+// Describe words a group of sentences. The theme may be nil. Caution, in log odds, raises the bar for an entry.
+func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme, caution float64) Wording {
+	quotes := readQuotes(reader, said, caution)
 	// A title without the exception that the person made would order too much.
 	fit := slices.DeleteFunc(slices.Clone(quotes), func(q *quote) bool { return !q.piece.Says("unless|except") })
 	var stock *lexicon.Theme
@@ -48,15 +49,19 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 	best := slices.MaxFunc(fit, func(a, b *quote) int { return cmp.Compare(a.merit(), b.merit()) })
 	w := Wording{Quote: best.asQuoted(), Unsettled: isUnsettled(quotes, theme)}
 	w.Undecided = w.Unsettled && most(quotes, func(q *quote) bool { return q.Passing() || q.Muses() })
-	w.Errand = (!best.firm || !best.sound) && share(quotes, func(q *quote) bool { return q.errand && !q.urges }) > 0.6
+	if !slices.ContainsFunc(quotes, (*quote).misses) { // beside which "it is missing" is a reproach too
+		for _, q := range quotes {
+			w.Idle += model.Probability(q.idle) / float64(len(quotes))
+		}
+	}
+	w.Errand = !best.isEntry() && share(quotes, func(q *quote) bool { return q.errand && !q.urges }) > 0.6
 	w.Title, w.Kind = best.title, kindOf(quotes, best, w.Errand || theme != nil && theme.Kind == record.PatternWorkflow)
-	if best.sound {
+	if best.isStep() {
 		w.Step = best.title
 	}
-	// "Add tests" says too little as an entry, though it may name a skill.
 	switch suggestion := suggest(stock, quotes); {
-	case best.sound && (best.firm || suggestion == "" && (!best.errand || w.Kind == record.PatternWorkflow)):
-		w.Reason, w.Bare = reasonIn(quotes, best), best.errand
+	case best.isEntry():
+		w.Reason = reasonIn(quotes, best)
 	case suggestion != "" && (!w.Errand || theme.Kind == record.PatternWorkflow):
 		timed := words.Read(suggestion)
 		w.Title, w.Suggested = suggestion+".", true
@@ -64,34 +69,16 @@ func Describe(reader *lexicon.Reader, said []recur.Quote, theme *lexicon.Theme) 
 		if !w.Errand {
 			w.Kind = theme.Kind
 		}
-	case best.sound && most(quotes, (*quote).insists) && len(best.piece.Words) < short:
-		w.Reason = reasonIn(quotes, best) // asked for as a correction, it is no errand
+	case best.isStep() && w.Kind == record.PatternWorkflow:
+		w.Bare = true // "Add tests" says too little as an entry, though it may name a skill
 	default:
 		w.Title, w.NeedsWording = w.Quote, true
 	}
-	w.Casual = !w.Suggested && isCasual(quotes, best)
 	w.Scope = scopeOf(quotes, theme, best)
 	if w.Kind == record.PatternRule && !w.NeedsWording {
 		w.Paths = pathsIn(w.Title)
 	}
 	return w
-}
-
-func isCasual(quotes []*quote, best *quote) bool {
-	const lasting = 1 // log odds
-	// One "don't run the tests" among many requests to run them is no rule.
-	if best.bans && !best.piece.Lasting() && share(quotes, func(q *quote) bool { return q.bans }) < 0.2 {
-		return true
-	}
-	if best.firm && share(quotes, (*quote).insists) > 0.6 {
-		return false
-	}
-	var mean float64
-	for _, q := range quotes {
-		mean += q.standing / float64(len(quotes))
-	}
-	return (best.standing+mean)/2 < lasting || !best.firm && !most(quotes, (*quote).insists) ||
-		best.recurs < 0.5 && !best.piece.Lasting()
 }
 
 func isUnsettled(quotes []*quote, theme *lexicon.Theme) bool {
@@ -106,7 +93,7 @@ func isUnsettled(quotes []*quote, theme *lexicon.Theme) bool {
 
 func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
 	switch {
-	case best.form == statement && best.sound:
+	case best.form == statement && best.isEntry():
 		return record.PatternFact
 	case !best.bans && (requested || best.steps > 1 && !most(quotes, (*quote).insists)):
 		return record.PatternWorkflow
@@ -118,7 +105,7 @@ func kindOf(quotes []*quote, best *quote, requested bool) record.PatternKind {
 // reasonIn returns the reason that was given with the title, or else the latest for an instruction like it.
 func reasonIn(quotes []*quote, best *quote) string {
 	for _, q := range slices.Backward(append(slices.Clone(quotes), best)) {
-		if q.reason != "" && (q == best || q.sound && q.insists() && words.Similarity(q.title, best.title) >= 0.5) {
+		if q.reason != "" && (q == best || q.isEntry() && q.insists() && words.Similarity(q.title, best.title) >= 0.5) {
 			return q.reason
 		}
 	}
