@@ -9,7 +9,7 @@ import (
 )
 
 func (q *quote) isSound(title *words.Sentence, shared map[string]float64) bool {
-	if q.form == remark || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
+	if !q.takesSide() || q.Tentative() || q.Passing() || len(title.Words) < 2 || strings.HasSuffix(q.Text, ":") ||
 		len(q.Words) == words.MaxWords || q.recurs == 0 || unfit.MatchString(q.title) {
 		return false
 	}
@@ -21,6 +21,27 @@ func (q *quote) isSound(title *words.Sentence, shared map[string]float64) bool {
 	}
 	return slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }) ||
 		len(words.ClaimOf(q.title).Values()) > 0
+}
+
+// takesSide reports whether the piece shows that it asks for what it names. "Mocks everywhere" and "the hooks are
+// skipped" may as well complain of it, and no model can tell.
+func (q *quote) takesSide() bool {
+	const prescribing = "please|pls|need|needs|get|gets|go|goes|come|comes|start|starts|end|ends|stay|stays|follow|" +
+		"follows|take|takes|allowed|banned|prefer|so they|so it|so that"
+	s := &q.piece
+	switch {
+	case q.form == remark, q.form == unknown && onlyScope.MatchString(q.title):
+		return false
+	case s.Clauses[0].To <= 3 && s.Says("everywhere") && !s.Says("use|add|keep|put|write|prefer|no|please|except"):
+		return false // "inline styles everywhere" only looks like an order
+	case q.form >= norm || s.Lasting() || s.Says(prescribing):
+		return true
+	case q.form == statement:
+		return q.Rules() || !passive.MatchString(s.Text) || s.Says("only|nowhere|not|never")
+	default:
+		return s.Says(", not|only|unless|except|never|nothing|at most|rather") ||
+			s.Orders() && !s.Says(", no|so no|so skip|fix it")
+	}
 }
 
 // judge adds how the title was said to what the models make of it. That the quote is not idle earns nothing,
@@ -67,6 +88,8 @@ func dangles(list []words.Word, i int) bool {
 		return true
 	case "both":
 		return !slices.ContainsFunc(list[i:min(len(list), i+4)], func(w words.Word) bool { return w.Text == "and" })
+	case "there":
+		return i+1 == len(list)
 	case "my":
 		return i == 0
 	case "i":

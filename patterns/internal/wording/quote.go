@@ -76,7 +76,7 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote, caution float64) []*
 }
 
 func (q *quote) misses() bool {
-	return q.Says("forgot|missing|where is|wheres|where are|you didnt|still no|there no")
+	return q.Says(missing) || q.Says("missing|where is|wheres|where are|still no")
 }
 
 func (q *quote) insists() bool {

@@ -34,6 +34,8 @@ var (
 	here      = regexp.MustCompile(`(?i)(\b(?:from|in|on|to|of|by|over|until|for) (?:here|now)| (?:here|now))(,|$)`)
 	noise     = regexp.MustCompile(`(?i)\[Image[^\]]*\]|\*\*|\b(?:please|pls|plz|fucking|damn)\b,? ?`)
 	courtesy  = regexp.MustCompile(`(?i)\b (?:please|pls|plz),`) // its comma parts the clauses
+	onlyScope = regexp.MustCompile(`^(?:Only (?:for|in|on)|For|In|On) [^,:;]*$`)
+	passive   = regexp.MustCompile(`(?i)\b(?:is|are) (?:\w+ly |being |all )?(?:\w+ed|shown|written|left|hidden|sent|run)\b`)
 	bullet    = regexp.MustCompile(`[.;,]?\s*\n\s*(?:[-*•]|\d+[.)]) `)
 	dont      = regexp.MustCompile(`(?i)\b(d)on['’]?t\b`)
 	mustNot   = regexp.MustCompile(`(?i)^(?:shouldn['’]?t|should not|must not|mustn['’]?t)\b`)
@@ -61,7 +63,8 @@ func (q *quote) word(saidUse bool) {
 	}
 	c := s.Clauses[first]
 	start := c.Head
-	for start > c.From && (!c.Order && !isInterjection(s.Words, start-1) || keepsMeaning(s.Words[start-1])) {
+	for start > c.From && (!c.Order && !isInterjection(s.Words, start-1) || keepsMeaning(s.Words[start-1]) ||
+		s.Words[start-1].Is("we") && s.Says(", so")) {
 		start--
 	}
 	text := s.Text[begin(s, start):]
