@@ -25,6 +25,7 @@ var (
 	muses     = tone("musing")
 	passes    = tone("momentary")
 	changes   = logOdds("change")
+	specifies = logOdds("requirement")
 	idles     = logOdds("idle")
 	enters    = logOdds("entry")
 )
@@ -37,6 +38,9 @@ func (s *Sentence) Lasting() bool {
 
 // Recounts reports whether the sentence only tells what was done once, is done elsewhere, or keeps happening.
 func (s *Sentence) Recounts() bool { return reports(s) }
+
+// RequirementOdds is the log odds that the sentence, however firm, is about the one feature that is being built.
+func (s *Sentence) RequirementOdds() float64 { return specifies(s) }
 
 // IdleOdds is the log odds that the text, however like a rule, is none: it jokes, quotes somebody, reports a
 // fault, or is about one day or one feature. A reproach is not idle.

@@ -97,7 +97,8 @@ func (m *Miner) chooseKind(w *wording.Wording) bool {
 	return !permits && !w.Errand || n >= habit || n > 2 && !m.history.Short()
 }
 
-// isDoubtful recognises a chore such as "commit and push", idle talk and, in a short history, a stray remark.
+// isDoubtful recognises a chore such as "commit and push", idle talk, one feature's requirement and,
+// in a short history, a stray remark.
 func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	bare := !slices.ContainsFunc(words.Parse(w.Title), func(word words.Word) bool {
 		limits := word.Against || words.Among(word.Stem, "always before after first under below most least")
@@ -105,5 +106,6 @@ func (m *Miner) isDoubtful(g recur.Group, w *wording.Wording) bool {
 	})
 	isIdle := w.Idle > idle || w.Idle > idleIfShort && m.history.Short()
 	return bare && (g.Theme == nil || g.Theme.Worth == lexicon.Low) || isIdle && len(w.Steps) == 0 ||
+		m.history.Specifies(g) ||
 		m.history.Short() && w.NeedsWording && g.Theme == nil && w.Occasions() < 3
 }

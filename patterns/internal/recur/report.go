@@ -132,3 +132,21 @@ func (h *History) vectorOf(stems []string) vector {
 	h.scratch.add(s.terms)
 	return h.scratch.unit()
 }
+
+// Specifies reports whether the group is about the one feature that was being built. That is explained
+// anew each time, so what comes back word for word, or as a rule, has the benefit of the doubt.
+func (h *History) Specifies(g Group) bool {
+	const reworded, verbatim = -1.4, 1.0 // log odds
+	if h.share(g.members, ruling) > 0.6 {
+		return false
+	}
+	bar, peers, sum := reworded, peersOf(g.members, maxPeers), 0.0
+	if h.cohesion(peers) > 0.8 {
+		bar = verbatim
+	}
+	for _, m := range peers {
+		said := words.Read(h.Sayings[m.saying].Text)
+		sum += said.RequirementOdds() - bar
+	}
+	return sum > 0
+}

@@ -38,8 +38,9 @@ const (
 
 var tones = []tone{
 	{"permission", "lasting rule limit", 1.2, noSentence, false},
-	{"idle " + talk + "requirement requirement momentary", "standing plain lasting rule reminder convention habit limit", 1, carriers, true},
+	{"idle " + talk + "requirement momentary", "standing plain lasting rule reminder convention habit limit", 1, carriers, true},
 	{"entry rule convention plain", talk + "unfit errand request routine complaint warning", 1, oneOff, true},
+	{"requirement", "lasting rule limit reminder convention habit errand", 1.5, carriers, false},
 	{"errand request", "rule reminder convention", 1, noSentence, false},
 	{"sarcasm", orders + "pleasantry report musing momentary complaint reminder requirement", 1.8, anySentence, false},
 	{"warning", orders + "pleasantry report musing momentary complaint", 5, anySentence, false},
