@@ -19,8 +19,7 @@ func (q *quote) isSound(title *words.Sentence, shared map[string]float64) bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }) ||
-		len(words.ClaimOf(q.title).Values()) > 0
+	return slices.ContainsFunc(title.Words, func(w words.Word) bool { return !w.Stop && !w.Light }) || q.valued
 }
 
 // takesSide reports whether the piece shows that it asks for what it names. "Mocks everywhere" and "the hooks are
@@ -54,8 +53,7 @@ func (q *quote) judge(title *words.Sentence, all []*quote, leaning float64) {
 	verbatim := q.form == order && !q.errand && share(all, func(o *quote) bool { return o.Text == q.Text }) > 0.6
 	q.idle = q.IdleOdds() - when(q.insists(), 0.5) - when(outright, 1) - when(verbatim, 1)
 	describes := q.form < norm && len(words.Sentences(q.Text)) > 1 || q.form == statement && !q.insists()
-	credit := leaning + when(q.firm && q.form >= norm, 0.5) +
-		q.recurs*(1+when(outright, 2)+when(len(words.ClaimOf(q.title).Values()) > 0, 1))
+	credit := leaning + when(q.firm && q.form >= norm, 0.5) + q.recurs*(1+when(outright, 2)+when(q.valued, 1))
 	doubt := when(describes, 1.5) + when(q.errand, 2) + 2*max(0, q.idle+0.5)
 	q.ease = title.EntryOdds() + credit - doubt - bar
 }

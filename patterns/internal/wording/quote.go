@@ -34,6 +34,7 @@ type quote struct {
 	bans   bool    // it speaks against something
 	firm   bool    // it bans something, or says when it applies
 	errand bool    // it says neither that nor how a thing is done
+	valued bool    // it sets a number or another value
 	urges  bool    // it is added to another request, or said as a reminder
 	recurs float64 // the share of the title's content that other quotes have too
 	gain   float64 // how much of what recurs the title has
@@ -65,10 +66,12 @@ func readQuotes(reader *lexicon.Reader, said []recur.Quote, caution float64) []*
 	for _, q := range quotes {
 		q.cut(shared)
 		q.word(uses)
-		q.weigh(shared)
+		title, claim := words.Read(q.title), words.ClaimOf(q.title)
+		q.errand = !q.firm && q.form == order && title.ErrandOdds() > -1 // a useless entry costs more than a doubt
+		q.valued = len(claim.Values()) > 0
+		q.weigh(claim, shared)
 		// Beside "you forgot the changelog", "no changelog" and "the changelog isn't updated" miss one.
 		lacks := strings.HasPrefix(q.title, "No ") || q.form == statement && words.Negated(q.title)
-		title := words.Read(q.title)
 		q.sound = q.isSound(&title, shared) && (!misses || !lacks)
 		q.judge(&title, quotes, insisting-caution)
 	}
@@ -171,11 +174,11 @@ func begin(s *words.Sentence, word int) int {
 }
 
 // weigh compares the title's words with those of the other quotes.
-func (q *quote) weigh(shared map[string]float64) {
+func (q *quote) weigh(title words.Claim, shared map[string]float64) {
 	const expected = 0.15 // the share below which a word makes a title worse
 	var content, recurring float64
 	var wanted, unwanted bool
-	for _, w := range words.ClaimOf(q.title).Terms() {
+	for _, w := range title.Terms() {
 		weight := 0.3
 		if !w.Light {
 			weight, wanted, unwanted = 1, wanted || !w.Against, unwanted || w.Against

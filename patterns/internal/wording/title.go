@@ -86,10 +86,6 @@ func (q *quote) word(saidUse bool) {
 	}
 	q.title = finish(tidy(text))
 	q.firm = q.bans || q.piece.Lasting() || q.form == norm || q.piece.Says(timingPhrases)
-	if !q.firm && q.form == order {
-		title := words.Read(q.title)
-		q.errand = title.ErrandOdds() > -1 // a useless entry costs more than a doubt
-	}
 }
 
 func isInterjection(list []words.Word, i int) bool {
